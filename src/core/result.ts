@@ -1,0 +1,122 @@
+/** What runs and batches return. These shapes are public. */
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+/** In order of precedence: where several apply, the first is reported. */
+export const STOP_REASONS = [
+  'DONE',
+  'CANCELLED',
+  'DEADLINE',
+  'MAX_STEPS',
+  'MAX_TOOL_CALLS',
+  'MAX_TOTAL_TOKENS',
+  'MAX_OUTPUT_TOKENS',
+  'BUDGET_EXHAUSTED',
+  'INVALID_ACTION',
+  'INVALID_OUTPUT',
+  'NO_PROGRESS',
+  'DEPENDENCY_UNAVAILABLE',
+  'AWAITING_APPROVAL',
+  'MODEL_REFUSED',
+  'MODEL_ERROR',
+] as const;
+export type StopReason = (typeof STOP_REASONS)[number];
+
+export interface Stop {
+  reason: StopReason;
+  message: string;
+  /** The breaker's name, with `DEPENDENCY_UNAVAILABLE`. */
+  dependency?: string;
+}
+
+export interface Usage {
+  steps: number;
+  toolCalls: number;
+  /** Fresh and cached input together. */
+  inputTokens: number;
+  outputTokens: number;
+  usd: number;
+  units: number;
+  elapsedMs: number;
+}
+
+export type CallStatus =
+  /** The tool returned. */
+  | 'ok'
+  /** The tool threw. */
+  | 'error'
+  | 'timeout'
+  /** It started, and whether it took effect is not known. */
+  | 'unknown'
+  /** Its dependency is down. */
+  | 'unavailable'
+  /** The model named no such tool, or its arguments fail the schema. */
+  | 'invalid'
+  /** Its quota is used up. */
+  | 'refused'
+  /** A person said no. */
+  | 'rejected'
+  /** The run stopped before it ran. */
+  | 'skipped';
+
+export interface Decision {
+  approved: boolean;
+  by: string;
+  at: string;
+  reason?: string;
+}
+
+export interface Observation {
+  tool: string;
+  status: CallStatus;
+  result: Json;
+  decision?: Decision;
+}
+
+/** One attempt at one call. Like all of the log, it holds no arguments, results or model text. */
+export interface CallSummary {
+  tool: string;
+  status: CallStatus;
+  errorKind?: string;
+  durationMs: number;
+}
+
+/** One model request and the calls that followed it. Step 0 holds the calls that code made before any request. */
+export interface StepSummary {
+  step: number;
+  /** `ok`, or `error` when the request failed or its reply could not be used. */
+  status: 'ok' | 'error';
+  errorKind?: string;
+  durationMs: number;
+  inputTokens: number;
+  outputTokens: number;
+  usd: number;
+  calls: CallSummary[];
+}
+
+export interface RunResult<Output = Json> {
+  runId: string;
+  agent: string;
+  stop: Stop;
+  output: Output | null;
+  observations: Observation[];
+  usage: Usage;
+  log: StepSummary[];
+}
+
+/** A time during which a breaker was open. Times are ISO 8601. */
+export interface Outage {
+  dependency: string;
+  openedAt: string;
+  /** Absent while it lasts. */
+  closedAt?: string;
+  /** The kind of the last fault, such as `HTTP 500` or `timeout`. */
+  errorKind: string;
+}
+
+export interface BatchResult {
+  stop: Stop;
+  counts: Partial<Record<StopReason, number>>;
+  usage: Usage;
+  outages: Outage[];
+}
