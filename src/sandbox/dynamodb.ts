@@ -1,0 +1,88 @@
+import { mkdir } from 'node:fs/promises';
+import type { RequestListener, Server, ServerResponse } from 'node:http';
+import { createRequire } from 'node:module';
+import { Readable } from 'node:stream';
+import { InputError, messageOf } from '../core/errors.js';
+import { accessKeyIdOf } from './loopback.js';
+import { type AwsRequest, type Service, startService } from './service.js';
+
+export type DynamoDbRequest = AwsRequest<{ table: string | undefined }>;
+export type DynamoDbStandIn = Service<DynamoDbRequest>;
+
+export interface DynamoDbOptions {
+  /** A folder to keep the tables in, for one process at a time. Without it they live in memory. */
+  path?: string;
+  /** By default any free port. */
+  port?: number;
+  /** Off by default. */
+  logRequests?: boolean;
+}
+
+const require = createRequire(import.meta.url);
+
+/** dynalite makes a table active just after it answers CreateTable. Holding the answer lets callers write at once. */
+const TABLE_SETTLES_MS = 25;
+
+/** Serves DynamoDB, without transactions, through dynalite. */
+export async function startDynamoDb({
+  path,
+  port,
+  logRequests = false,
+}: DynamoDbOptions = {}): Promise<DynamoDbStandIn> {
+  if (path) await checkStore(path);
+  const server: Server = require('dynalite')({ path, createTableMs: 0, deleteTableMs: 0, updateTableMs: 0 });
+  const dynalite = server.listeners('request')[0] as RequestListener;
+  server.removeAllListeners('request');
+
+  return startService<DynamoDbRequest>(
+    (request, body, response) => {
+      const { headers, method, url } = request;
+      const operation = String(headers['x-amz-target']).split('.')[1];
+      const { TableName, RequestItems = {} } = JSON.parse(body.toString());
+      const [first = TableName, ...others] = Object.keys(RequestItems);
+      const entry = (table: string | undefined): DynamoDbRequest => ({
+        accessKeyId: accessKeyIdOf(headers),
+        action: `dynamodb:${operation}`,
+        resource: { table },
+      });
+      return {
+        entries: [entry(first), ...others.map(entry)],
+        apply() {
+          if (operation === 'CreateTable') holdAnswer(response);
+          dynalite(Object.assign(Readable.from([body]), { headers, method, url }) as typeof request, response);
+        },
+        fail() {
+          const error = { __type: 'com.amazonaws.dynamodb.v20120810#InternalServerError', message: 'Injected fault.' };
+          response.writeHead(500, { 'content-type': 'application/x-amz-json-1.0' }).end(JSON.stringify(error));
+        },
+      };
+    },
+    { server, port, logRequests },
+  );
+}
+
+function holdAnswer(response: ServerResponse): void {
+  const end = response.end.bind(response);
+  response.end = (body?: unknown) => {
+    setTimeout(() => end(body), TABLE_SETTLES_MS);
+    return response;
+  };
+}
+
+/** dynalite opens its store lazily and, if it cannot, throws from a callback at the first request. */
+async function checkStore(path: string): Promise<void> {
+  const { Level } = createRequire(require.resolve('dynalite'))('level');
+  try {
+    await mkdir(path, { recursive: true, mode: 0o700 });
+    const store = new Level(path);
+    await store.open();
+    await store.close();
+  } catch (error) {
+    const { cause = error } = error as Error;
+    throw new InputError(
+      (cause as NodeJS.ErrnoException).code === 'LEVEL_LOCKED'
+        ? `The records in ${path} are in use by another command. Try again when it has finished.`
+        : `Cannot open the records in ${path}: ${messageOf(cause)}`,
+    );
+  }
+}
