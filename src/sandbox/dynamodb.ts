@@ -34,7 +34,10 @@ export async function startDynamoDb({
   const dynalite = server.listeners('request')[0] as RequestListener;
   server.removeAllListeners('request');
 
-  return startService<DynamoDbRequest>(
+  const working = new Set<Promise<unknown>>();
+  let isClosing = false;
+
+  const service = await startService<DynamoDbRequest>(
     (request, body, response) => {
       const { headers, method, url } = request;
       const operation = String(headers['x-amz-target']).split('.')[1];
@@ -48,7 +51,10 @@ export async function startDynamoDb({
       return {
         entries: [entry(first), ...others.map(entry)],
         apply() {
-          if (operation === 'CreateTable') holdAnswer(response);
+          if (isClosing) return;
+          const work = answered(response, operation === 'CreateTable' ? TABLE_SETTLES_MS : 0);
+          working.add(work);
+          work.then(() => working.delete(work));
           dynalite(Object.assign(Readable.from([body]), { headers, method, url }) as typeof request, response);
         },
         fail() {
@@ -59,14 +65,27 @@ export async function startDynamoDb({
     },
     { server, port, logRequests },
   );
+
+  const { close } = service;
+  service.close = async () => {
+    // dynalite throws from a callback if its store closes between two steps of a request.
+    isClosing = true;
+    await Promise.all(working);
+    await close();
+  };
+  return service;
 }
 
-function holdAnswer(response: ServerResponse): void {
+/** Resolves when dynalite has answered, whether or not the caller is still there. */
+function answered(response: ServerResponse, holdMs: number): Promise<unknown> {
   const end = response.end.bind(response);
-  response.end = (body?: unknown) => {
-    setTimeout(() => end(body), TABLE_SETTLES_MS);
-    return response;
-  };
+  return new Promise((resolve) => {
+    response.end = (body?: unknown) => {
+      if (holdMs > 0) setTimeout(() => resolve(end(body)), holdMs);
+      else resolve(end(body));
+      return response;
+    };
+  });
 }
 
 /** dynalite opens its store lazily and, if it cannot, throws from a callback at the first request. */

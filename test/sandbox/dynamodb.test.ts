@@ -60,3 +60,11 @@ test('a store on disk is private, has one user at a time, and outlives its serve
   expect((await stat(path)).mode & 0o777).toBe(0o700);
   expect(second.dynamodb).toMatchObject({ requests: 1, log: [] });
 });
+
+test('closing lets a request that has begun finish', async () => {
+  const { dynamodb, client, create, put } = await setUp();
+  await create();
+  await put('a');
+  dynamodb.fault = () => void queueMicrotask(dynamodb.close);
+  expect((await client.scan({ TableName })).Items).toEqual([item('a')]);
+});
