@@ -1,0 +1,39 @@
+import type { Amount } from '../types.js';
+
+export type DecimalMark = '.' | ',';
+
+const MAX_LENGTH = 40;
+const SPELLINGS: Record<DecimalMark, RegExp> = {
+  '.': /^(\d*|[1-9]\d{0,2}(?:[, ']\d{2,3})*[, ']\d{3})(?:\.(\d+))?$/,
+  ',': /^(\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,(\d+))?$/,
+};
+
+/** What `text` means where `mark` is the decimal mark, or `null` if it is no number there. */
+export function parseNumber(text: string, mark: DecimalMark): Amount | null {
+  if (text.length > MAX_LENGTH) return null;
+  const plain = text
+    .replace(/\s/g, ' ')
+    .replaceAll('’', "'")
+    .replace('−', '-')
+    .replace(/ ?\p{Sc} ?/u, '');
+  // Ledgers write a negative as -5, 5- or (5).
+  const negative = /^-(.*)$|^(.*)-$|^\((.*)\)$/.exec(plain);
+  const digits = negative ? (negative[1] ?? negative[2] ?? negative[3] ?? '') : plain.replace(/^\+/, '');
+  const [, whole, fraction] = SPELLINGS[mark].exec(digits) ?? [];
+  if (!whole && !fraction) return null;
+
+  const units = (whole ?? '').replace(/\D/g, '').replace(/^0+/, '') || '0';
+  return `${negative && /[1-9]/.test(digits) ? '-' : ''}${units}${fraction ? `.${fraction}` : ''}`;
+}
+
+/** The mark that most of `texts` prove, as `10,50` and `1.234,5` prove a comma. `1.234` and `7` prove nothing. */
+export function decimalMarkOf(texts: Iterable<string>): DecimalMark | null {
+  const votes = { '.': 0, ',': 0 };
+  for (const text of texts) {
+    if (!/[.,]/.test(text)) continue;
+    const [point, comma] = [parseNumber(text, '.'), parseNumber(text, ',')];
+    if ((point === null) !== (comma === null)) votes[point === null ? ',' : '.']++;
+  }
+  if (votes['.'] + votes[','] === 0) return null;
+  return votes[','] > votes['.'] ? ',' : '.';
+}

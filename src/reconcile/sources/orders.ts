@@ -1,0 +1,53 @@
+import type { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
+import { InputError } from '../../core/errors.js';
+import type { TableAction } from '../../iam/reach.js';
+import { orderKey } from '../match/references.js';
+import type { Order, OrderLookup } from '../types.js';
+import { MAX_KEY_LENGTH, namePrefix, type OrderStore, type OrderSummary, summaryOf } from './order-store.js';
+import { fileStore } from './orders-file.js';
+import { tableStore } from './orders-table.js';
+
+export type { OrderSummary } from './order-store.js';
+export { importOrders } from './orders-import.js';
+
+export interface Orders {
+  /** Every order that fits the reference. A look-up that fails throws, and is never "not found". */
+  find(reference: string, signal?: AbortSignal): Promise<OrderLookup>;
+  /** Up to 20 orders: those with this number, then those whose supplier's name or alias starts with the text. */
+  search(text: string, signal?: AbortSignal): Promise<OrderSummary[]>;
+}
+
+/** All that `find` and `search` do to a table. */
+export const ORDER_ACTIONS: TableAction[] = ['query'];
+
+const MAX_RESULTS = 20;
+
+/** `location` is a CSV file or `dynamodb://TABLE`. `dynamodb` is called for each request, and never for a file. */
+export function openOrders(location: string, dynamodb: () => DynamoDBDocumentClient): Orders {
+  const store = storeAt(location, dynamodb);
+
+  async function fitting(reference: string, signal?: AbortSignal): Promise<Order[]> {
+    const key = orderKey(reference);
+    return key === null || key.length > MAX_KEY_LENGTH ? [] : store.withKey(key, signal);
+  }
+
+  return {
+    find: async (reference, signal) => ({ reference, orders: await fitting(reference, signal) }),
+    async search(text, signal) {
+      const prefix = namePrefix(text);
+      const numbered = await fitting(text, signal);
+      const named = prefix ? await store.named(prefix, MAX_RESULTS, signal) : [];
+      const byId = new Map([...numbered, ...named].map((order) => [order.orderId, summaryOf(order)]));
+      return [...byId.values()].slice(0, MAX_RESULTS);
+    },
+  };
+}
+
+function storeAt(location: string, dynamodb: () => DynamoDBDocumentClient): OrderStore {
+  const table = /^dynamodb:\/\/([\w.-]{3,255})\/?$/i.exec(location)?.[1];
+  if (table) return tableStore(table, dynamodb);
+  if (location.includes('://')) {
+    throw new InputError(`Orders come from a CSV file or dynamodb://TABLE, and "${location}" is neither.`);
+  }
+  return fileStore(location);
+}
