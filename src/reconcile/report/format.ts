@@ -1,0 +1,56 @@
+import type { Amount } from '../types.js';
+
+export interface Clock {
+  /** As `02:14`, with the day when it is not the night's first. */
+  time(at: string | number): string;
+  /** As `Tue 3 Mar 2026`. */
+  day(at: string | number): string;
+  zone: string;
+}
+
+const SHORT_NIGHT_MS = 15 * 60_000;
+
+export function clockFor(night: { startedAt: string; endedAt: string }, timeZone?: string): Clock {
+  const format = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
+    new Intl.DateTimeFormat('en-GB', { timeZone, ...options });
+  const isShort = Date.parse(night.endedAt) - Date.parse(night.startedAt) < SHORT_NIGHT_MS;
+  const times = format({ timeStyle: isShort ? 'medium' : 'short' });
+  const dates = format({ day: 'numeric', month: 'short' });
+  const days = format({ weekday: 'short', day: 'numeric', month: 'short', year: 'numeric' });
+  const start = new Date(night.startedAt);
+  const firstDate = dates.format(start);
+  return {
+    time(at) {
+      const [date, time] = [dates.format(new Date(at)), times.format(new Date(at))];
+      return date === firstDate ? time : `${date} ${time}`;
+    },
+    day: (at) => days.format(new Date(at)).replace(',', ''),
+    zone: format({ timeZoneName: 'short' }).formatToParts(start).at(-1)?.value ?? '',
+  };
+}
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 9950) return `${(ms / 1000).toFixed(1)} s`;
+  if (ms < 120_000) return `${Math.round(ms / 1000)} s`;
+  const minutes = Math.round(ms / 60_000);
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+/** Adds thousands marks to the digits as they are, so nothing is rounded. */
+export function grouped(amount: Amount | number): string {
+  return String(amount).replace(/\d+/, (whole) => BigInt(whole).toLocaleString('en'));
+}
+
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function dollars(usd: number): string {
+  return `$${grouped(usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2))}`;
+}
+
+/** Shows the characters that would hide text or turn it round, as a forged account number might. */
+export function visible(text: string): string {
+  return text.replace(/[\t\r\n]+/g, ' ').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\uFFFD');
+}
