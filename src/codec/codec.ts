@@ -70,7 +70,8 @@ function decrypt(payload: Payload, { id, secret }: CodecKey): Payload {
     decipher.setAAD(associatedData(id)).setAuthTag(data.subarray(-TAG_BYTES));
     const plain = Buffer.concat([decipher.update(data.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]);
     // A copy: small Buffers share one block of memory, and all of it would follow the payload into a workflow.
-    return PayloadProto.decode(new Uint8Array(plain));
+    const decoded = PayloadProto.decode(new Uint8Array(plain));
+    return { metadata: decoded.metadata, data: decoded.data };
   } catch {
     throw new InputError(
       `The key "${id}" in CURFEW_CODEC_KEYS does not open this payload: ` +
