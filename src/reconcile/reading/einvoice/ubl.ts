@@ -1,0 +1,94 @@
+import type { Amount, InvoiceLine } from '../../types.js';
+import { adjustments, date, decimal, discount, inCurrency, itemsOrTotal, nonZero, type Syntax, sum } from './values.js';
+import { all, type Element, first, text, texts } from './xml.js';
+
+export function isUbl(root: Element): boolean {
+  return /^(Invoice|CreditNote)$/.test(root.name) && !!first(root, 'AccountingSupplierParty|LegalMonetaryTotal');
+}
+
+export function readUbl(root: Element): Syntax {
+  const supplier = first(root, 'AccountingSupplierParty/Party');
+  const buyer = first(root, 'AccountingCustomerParty/Party');
+  const payee = names(first(root, 'PayeeParty'))[0] ?? null;
+  const total = (name: string): Amount | null => decimal(root, `LegalMonetaryTotal/${name}`);
+  const payable = first(root, 'LegalMonetaryTotal/PayableAmount');
+  const currency = (text(root, 'DocumentCurrencyCode') ?? payable?.attributes.currencyID)?.toUpperCase() ?? null;
+  const { allowances, charges } = adjustments(all(root, 'AllowanceCharge'));
+  // Sub-lines only break their parent down: the parent carries the amount that is billed.
+  const lines = all(root, 'InvoiceLine|CreditNoteLine');
+  return {
+    typeCode: text(root, 'InvoiceTypeCode|CreditNoteTypeCode'),
+    notes: [...texts(root, 'Note'), ...texts(root, 'PaymentTerms|PaymentMeans/Note|InstructionNote')],
+    debitedAccounts: [
+      ...texts(root, 'PaymentMeans/PaymentMandate/PayerFinancialAccount/ID'),
+      ...texts(root, 'PaymentMeans/PayerFinancialAccount/ID'),
+    ],
+    priced: [...all(root, 'LegalMonetaryTotal'), ...lines, ...lines.flatMap((line) => all(line, 'Price'))],
+    stated: {
+      documentType: root.name === 'CreditNote' ? 'credit-note' : 'invoice',
+      invoiceNumber: text(root, 'ID'),
+      issueDate: date(text(root, 'IssueDate')),
+      supplier: names(supplier)[0] ?? null,
+      supplierTaxIds: texts(supplier, 'PartyTaxScheme/CompanyID'),
+      buyer: names(buyer)[0] ?? null,
+      buyerTaxIds: texts(buyer, 'PartyTaxScheme/CompanyID'),
+      payee: payee !== null && names(supplier).includes(payee) ? null : payee,
+      accounts: texts(root, 'PaymentMeans/PayeeFinancialAccount/ID'),
+      currency,
+      netTotal: total('TaxExclusiveAmount'),
+      taxTotal: taxTotal(root, currency),
+      grossTotal: total('TaxInclusiveAmount'),
+      prepaid: total('PrepaidAmount'),
+      rounding: total('PayableRoundingAmount'),
+      previousBalance: null,
+      amountDue: total('PayableAmount'),
+      orderReferences: texts(root, 'OrderReference/ID'),
+      pricesIncludeTax: false,
+      allowances: itemsOrTotal(allowances, total('AllowanceTotalAmount')),
+      charges: itemsOrTotal(charges, total('ChargeTotalAmount')),
+      lines: lines.map(readLine),
+    },
+  };
+}
+
+/** The legal name comes first. */
+function names(party: Element | undefined): string[] {
+  return [
+    ...texts(party, 'PartyLegalEntity/RegistrationName'),
+    ...texts(party, 'PartyName/Name'),
+    ...texts(party, 'PartyTaxScheme/RegistrationName'),
+  ];
+}
+
+/** Each tax scheme may have a total of its own. One without a breakdown restates the tax for the books. */
+function taxTotal(root: Element, currency: string | null): Amount | null {
+  const totals = all(root, 'TaxTotal').filter((total) =>
+    all(total, 'TaxAmount').every((tax) => inCurrency(tax, currency)),
+  );
+  const itemised = totals.filter((total) => first(total, 'TaxSubtotal'));
+  return sum(
+    (itemised.length > 0 ? itemised : totals.slice(0, 1)).flatMap((total) => decimal(total, 'TaxAmount') ?? []),
+  );
+}
+
+function readLine(line: Element): InvoiceLine {
+  const quantity = 'InvoicedQuantity|CreditedQuantity';
+  return {
+    description: text(line, 'Item/Name') ?? text(line, 'Item/Description'),
+    items: ['Buyers', 'Sellers', 'Standard', 'Manufacturers'].flatMap((by) =>
+      texts(line, `Item/${by}ItemIdentification/ID`),
+    ),
+    orderReference: text(line, 'OrderLineReference/OrderReference/ID'),
+    orderLine: text(line, 'OrderLineReference/LineID'),
+    quantity: decimal(line, quantity),
+    unit: first(line, quantity)?.attributes.unitCode ?? null,
+    // An allowance inside `Price` is already taken off `PriceAmount`.
+    unitPrice: decimal(line, 'Price/PriceAmount'),
+    priceBase: nonZero(decimal(line, 'Price/BaseQuantity')),
+    discount: discount(adjustments(all(line, 'AllowanceCharge'))),
+    amount: decimal(line, 'LineExtensionAmount'),
+    taxRate:
+      decimal(first(line, 'Item/ClassifiedTaxCategory'), 'Percent') ??
+      decimal(first(line, 'TaxTotal/TaxSubtotal/TaxCategory'), 'Percent'),
+  };
+}
