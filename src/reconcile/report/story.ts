@@ -123,9 +123,9 @@ function reviewSteps(waiting: InvoiceRecord[]): Markup[] {
   const owners = waiting.flatMap(({ codes }) => [
     ...new Set(codes.map((code) => GOES_TO[code].split(/[,;]/)[0] ?? '')),
   ]);
-  const shares = groupsOf(owners, String).map((group) => `${group[0]} ${grouped(group.length)}`);
+  const shares = groupsOf(owners, String).map((group) => `${group[0]}\u00a0(${grouped(group.length)})`);
   return [
-    html`Pass on <a href="#invoices" id="show-waiting">${counted(waiting.length, 'exception')}</a>: ${shares.join(', ')}.`,
+    html`Pass on <a href="#invoices" id="show-waiting">${counted(waiting.length, 'exception')}</a> to: ${shares.join(', ')}.`,
     html`Rule on one with <code>curfew accept FILE --reason …</code> or <code>curfew dismiss FILE --reason …</code>.`,
   ];
 }

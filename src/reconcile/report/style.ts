@@ -33,7 +33,7 @@ header p:first-child b { color: var(--ink); letter-spacing: .12em; text-transfor
 .story { display: grid; grid-template-columns: 1fr 1fr; gap: 16px 40px; box-shadow: inset 4px 0 var(--tone); }
 .story ul { padding: 0; list-style: none; } .story ol { padding-left: 20px; } .story li + li { margin-top: 5px; }
 .figures { display: grid; grid-template-columns: 4fr 5fr 3fr; gap: 0 14px; }
-.counts { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 4px 16px; }
+.counts { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 4px 12px; }
 .big { font-size: 28px; line-height: 1.25; }
 .figures small { margin-top: 8px; }
 .key { white-space: nowrap; }
@@ -66,7 +66,7 @@ summary::-webkit-details-marker { display: none; }
 .compare { display: grid; grid-template-columns: repeat(auto-fit, minmax(170px, 1fr)); gap: 4px 16px; margin-top: 6px; }
 .compare dl:nth-child(-n + 2) dd { font-weight: 600; }
 dt { color: var(--soft); font-size: 13px; }
-.facts { display: grid; grid-template-columns: 120px minmax(0, 1fr); align-items: baseline; gap: 6px 12px; }
+.facts { display: grid; grid-template-columns: 120px minmax(0, 1fr); gap: 6px 12px; }
 .steps td { padding: 0 22px 0 0; font-size: 13px; } .steps td:first-child { color: var(--soft); } .failed { color: var(--bad); }
 .foot { display: flex; align-items: center; gap: 6px; padding-top: 12px; border-top: 1px solid var(--line); } #more { margin-left: auto; }
 @media (max-width: 860px) {

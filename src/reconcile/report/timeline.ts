@@ -16,7 +16,7 @@ const [TOP, MIDDLE, SPEND_TOP, BOTTOM] = [26, 156, 182, 238];
 /** The drawing has this many steps however many invoices there are. */
 const SLICES = 250;
 const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14_400, 43_200, 86_400];
-const LABEL_CHARACTER_WIDTH = 6.6;
+const LABEL_CHARACTER_WIDTH = 7.2;
 
 /** Progress above and spend below, on one time axis, with a band for each time that a breaker was open. */
 export function timeline(night: NightSummary, tonight: InvoiceRecord[], clock: Clock): Markup {
@@ -37,6 +37,7 @@ export function timeline(night: NightSummary, tonight: InvoiceRecord[], clock: C
   for (let at = Math.ceil(start / tickMs) * tickMs; at <= start + spanMs; at += tickMs) ticks.push(at);
 
   return html`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="Invoices and spend through the night, and when a breaker was open">
+    ${bands(night, x, clock)}
     ${axis(progress, grouped(progress.max), 'invoices')} ${axis(spend, dollars(spend.max), showsBudget && spent <= night.budgetUsd ? 'budget' : 'spend')}
     ${area(
       'stopped',
@@ -58,7 +59,6 @@ export function timeline(night: NightSummary, tonight: InvoiceRecord[], clock: C
       spend,
       samples.map((s) => s.usd),
     )}
-    ${bands(night, x, clock)}
     ${ticks.map((at) => html`<path class="grid" d="M${x(at)} ${BOTTOM}v5"/><text x="${x(at)}" y="${BOTTOM + 19}" text-anchor="${x(at) > RIGHT - 24 ? 'end' : 'middle'}">${clock.time(at)}</text>`)}
   </svg>`;
 }

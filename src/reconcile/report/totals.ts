@@ -1,4 +1,4 @@
-import { Decimal } from 'decimal.js';
+import { Currency, sum } from '../match/money.js';
 import type { Amount, Invoice, InvoiceRecord, Status } from '../types.js';
 
 /** Gross totals in one currency. A stopped invoice has no verdict and a dismissed one is void, so neither counts. */
@@ -23,8 +23,6 @@ export interface Totals {
 }
 
 type Column = Exclude<keyof CurrencyTotal, 'currency'>;
-
-const Exact = Decimal.clone({ precision: 100 });
 
 export function totalsOf(records: InvoiceRecord[]): Totals {
   const totals = { counts: { matched: 0, exception: 0, stopped: 0 }, waiting: 0, withoutValue: 0 };
@@ -52,10 +50,10 @@ export function totalsOf(records: InvoiceRecord[]): Totals {
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([currency, columns]) => ({
       currency,
-      matched: sum(columns.matched, currency),
-      held: sum(columns.held, currency),
-      creditsHeld: sum(columns.creditsHeld, currency),
-      accepted: sum(columns.accepted, currency),
+      matched: total(columns.matched, currency),
+      held: total(columns.held, currency),
+      creditsHeld: total(columns.creditsHeld, currency),
+      accepted: total(columns.accepted, currency),
     }));
   return { ...totals, currencies };
 }
@@ -83,8 +81,7 @@ export function signedAmount(invoice: Invoice, field: 'grossTotal' | 'amountDue'
 }
 
 /** With the currency's own decimals at least, and never rounded. */
-function sum(amounts: Amount[], currency: string): Amount {
-  const total = amounts.reduce((sum, amount) => sum.plus(amount), new Exact(0));
-  const format = /^[A-Z]{3}$/.test(currency) ? new Intl.NumberFormat('en', { style: 'currency', currency }) : null;
-  return total.toFixed(Math.max(total.decimalPlaces(), format?.resolvedOptions().maximumFractionDigits ?? 2));
+function total(amounts: Amount[], currency: string): Amount {
+  const value = sum(amounts);
+  return value.toFixed(Math.max(value.decimalPlaces(), new Currency(currency).minorUnit.decimalPlaces()));
 }

@@ -1,12 +1,19 @@
-import { Decimal } from 'decimal.js';
 import { InputError } from '../../core/errors.js';
+import { Exact } from '../match/money.js';
 import type { Amount } from '../types.js';
-import { LINE, ORDER_ID, orderIdOf } from './order-columns.js';
+import { LINE, ORDER_ID, orderIdOf, UNIT } from './order-columns.js';
 import { readTable } from './table.js';
 import type { Column } from './table-header.js';
 
-/** What was accepted, by the order's key (see `orderKey`) and then by line. */
-export type Receipts = Map<string, Map<string, Amount>>;
+/** One row. `accepted` is negative for a return. */
+export interface Receipt {
+  line: string;
+  accepted: Amount;
+  unit: string | null;
+}
+
+/** By the order's key (see `orderKey`). */
+export type Receipts = Map<string, Receipt[]>;
 
 // A bare "quantity" is no synonym: the orders file, given by mistake, would then say that everything has arrived.
 const COLUMNS = {
@@ -16,13 +23,11 @@ const COLUMNS = {
   received: { number: true, synonyms: ['received qty', 'qty received', 'delivered', 'delivered qty', 'qty delivered'] },
   rejected: { number: true, synonyms: ['rejected qty', 'qty rejected', 'rejects'] },
   returned: { number: true, synonyms: ['returned qty', 'qty returned', 'return qty', 'returns'] },
+  unit: UNIT,
 } satisfies Record<string, Column>;
 
 type Name = keyof typeof COLUMNS;
 
-const Exact = Decimal.clone({ precision: 80 });
-
-/** Reads goods receipts. The rows for one line add up, and a return is a negative row. */
 export async function readDeliveriesCsv(path: string): Promise<Receipts> {
   const table = await readTable<Name>(path, COLUMNS);
   const counted = table.has('accepted') ? 'accepted' : 'received';
@@ -38,8 +43,9 @@ export async function readDeliveriesCsv(path: string): Promise<Receipts> {
     for (const name of deductions) accepted = accepted.minus(new Exact(table.number(row, name) ?? 0).abs());
     if (key === undefined || line === null) continue;
 
-    const lines = receipts.get(key) ?? new Map<string, Amount>();
-    receipts.set(key, lines.set(line, accepted.plus(lines.get(line) ?? 0).toFixed()));
+    const rows = receipts.get(key) ?? [];
+    rows.push({ line, accepted: accepted.toFixed(), unit: table.text(row, 'unit') });
+    receipts.set(key, rows);
   }
   table.check();
   return receipts;

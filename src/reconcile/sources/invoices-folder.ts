@@ -53,7 +53,7 @@ async function rootOf(folder: string): Promise<string> {
 const namesIn = cachedUntilChanged(async (folder): Promise<string[]> => {
   const entries = await readdir(folder, { withFileTypes: true });
   const names = entries.map((entry) => (entry.isDirectory() ? `${entry.name}/` : entry.name));
-  return names.filter((name) => !isLitter(name)).sort();
+  return [...new Set(names)].filter((name) => !isLitter(name)).sort();
 });
 
 async function* describeAll(root: string, after: string, signal?: AbortSignal): AsyncGenerator<Submission> {
@@ -68,7 +68,7 @@ async function* walk(root: string, folder: string, after: string): AsyncGenerato
   try {
     names = await namesIn(join(root, folder));
   } catch (error) {
-    if (folder === '' || !(isGone(error) || isDenied(error))) throw error;
+    if (folder === '') throw error;
     // A sub-folder that cannot be opened may hold invoices, so it gets a record of its own.
     if (folder > after) yield folder;
     return;
@@ -94,7 +94,11 @@ function firstIndex(sorted: string[], isPast: (name: string) => boolean): number
 
 /** A file that cannot be opened gets a version of its own, which gives way to the real one once it can be. */
 async function describe(root: string, file: string, signal?: AbortSignal): Promise<Submission | null> {
-  const found = await scan(root, file, 0, signal);
+  const found = await scan(root, file, 0, signal).catch((error: NodeJS.ErrnoException): Scan => {
+    // One bad sector must not end the listing. Reading the file meets the fault again, and reports it.
+    if (error.syscall) return { problem: error.syscall };
+    throw error;
+  });
   if ('changed' in found) return null;
   if ('version' in found) return { file, version: found.version };
   return { file, version: createHash('sha256').update(`unopened\0${file}\0${found.problem}`).digest('hex') };
@@ -114,6 +118,7 @@ async function scan(root: string, file: string, keepBytes: number, signal?: Abor
     return await hash(target, Math.min(stats.size + 1, CHUNK_BYTES), keepBytes, signal);
   } catch (error) {
     if (isDenied(error)) return { problem: 'There is no permission to read it.' };
+    if ((error as NodeJS.ErrnoException).code === 'ENAMETOOLONG') return { problem: 'Its path is too long.' };
     if (!isGone(error)) throw error;
     if (await lstat(path).catch(() => null)) return { problem: 'It is a link that leads nowhere.' };
     return file.includes('\uFFFD') ? { problem: 'Its name is not valid UTF-8. Rename it.' } : { changed: true };
@@ -140,7 +145,7 @@ function isWithin(root: string, path: string): boolean {
 }
 
 function isGone(error: unknown): boolean {
-  return ['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG'].includes((error as NodeJS.ErrnoException).code ?? '');
+  return ['ENOENT', 'ENOTDIR', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '');
 }
 
 function isDenied(error: unknown): boolean {

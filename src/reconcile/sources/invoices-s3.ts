@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
-import { GetObjectCommand, ListObjectsV2Command, type S3Client } from '@aws-sdk/client-s3';
+import type { S3Client } from '@aws-sdk/client-s3';
 import { AccessError, InputError } from '../../core/errors.js';
+import { sdk } from '../../iam/clients.js';
 import type { Submission } from '../types.js';
 import { type InvoiceContent, type InvoiceSource, isLitter, pageOf, tooLarge } from './invoice-source.js';
 import { readAtMost } from './read-at-most.js';
@@ -9,6 +10,7 @@ const MAX_KEYS = 1000;
 
 /** `prefix` is empty or ends in a slash. */
 export function openPrefix(bucket: string, prefix: string, s3: () => S3Client): InvoiceSource {
+  const { GetObjectCommand, ListObjectsV2Command } = sdk('client-s3');
   const uriOf = (file: string): string => `s3://${bucket}/${prefix}${file}`;
 
   async function* objects(after: string | null, limit: number, signal?: AbortSignal): AsyncGenerator<Submission> {

@@ -1,3 +1,4 @@
+import { Exact } from '../match/money.js';
 import type { Amount } from '../types.js';
 
 export type DecimalMark = '.' | ',';
@@ -15,15 +16,17 @@ export function parseNumber(text: string, mark: DecimalMark): Amount | null {
     .replace(/\s/g, ' ')
     .replaceAll('’', "'")
     .replace('−', '-')
-    .replace(/ ?\p{Sc} ?/u, '');
+    .replace(/(?<!\d.*)\p{Sc} ?| ?\p{Sc}(?!.*\d)/u, '');
   // Ledgers write a negative as -5, 5- or (5).
   const negative = /^-(.*)$|^(.*)-$|^\((.*)\)$/.exec(plain);
   const digits = negative ? (negative[1] ?? negative[2] ?? negative[3] ?? '') : plain.replace(/^\+/, '');
-  const [, whole, fraction] = SPELLINGS[mark].exec(digits) ?? [];
+  const [, mantissa = '', exponent] = /^(.*?)(e[+-]?\d\d?)?$/i.exec(digits) ?? [];
+  const [, whole, fraction] = SPELLINGS[mark].exec(mantissa) ?? [];
   if (!whole && !fraction) return null;
 
   const units = (whole ?? '').replace(/\D/g, '').replace(/^0+/, '') || '0';
-  return `${negative && /[1-9]/.test(digits) ? '-' : ''}${units}${fraction ? `.${fraction}` : ''}`;
+  const amount = `${negative && /[1-9]/.test(mantissa) ? '-' : ''}${units}${fraction ? `.${fraction}` : ''}`;
+  return exponent ? new Exact(amount + exponent).toFixed() : amount;
 }
 
 /** The mark that most of `texts` prove, as `10,50` and `1.234,5` prove a comma. `1.234` and `7` prove nothing. */

@@ -2,7 +2,7 @@ import { orderKey } from '../match/references.js';
 import type { Row, Table } from './table.js';
 import { type Column, quote } from './table-header.js';
 
-/** The columns that name an order and its line, in both kinds of file. */
+/** The columns that both kinds of file have. */
 export const ORDER_ID: Column = {
   required: true,
   synonyms: [
@@ -21,6 +21,7 @@ export const ORDER_ID: Column = {
 export const LINE: Column = {
   synonyms: ['line no', 'line id', 'order line', 'order line no', 'po line', 'po line no', 'position', 'pos'],
 };
+export const UNIT: Column = { synonyms: ['uom', 'unit of measure', 'order unit'] };
 
 export function orderIdOf<Name extends string>(
   table: Table<Name | 'order_id'>,

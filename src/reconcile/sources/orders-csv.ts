@@ -1,7 +1,8 @@
-import { Decimal } from 'decimal.js';
 import { InputError } from '../../core/errors.js';
+import { lineKey } from '../match/balance.js';
+import { Exact, quotient } from '../match/money.js';
 import type { Amount, Order, OrderLine } from '../types.js';
-import { LINE, ORDER_ID, orderIdOf } from './order-columns.js';
+import { LINE, ORDER_ID, orderIdOf, UNIT } from './order-columns.js';
 import { type Row, readTable, type Table } from './table.js';
 import { type Column, quote } from './table-header.js';
 
@@ -35,7 +36,7 @@ const COLUMNS = {
     synonyms: ['item description', 'line description', 'item name', 'short text', 'desc'],
   },
   quantity: { required: true, number: true, synonyms: ['order qty', 'ordered qty', 'qty ordered', 'ordered'] },
-  unit: { synonyms: ['uom', 'unit of measure', 'order unit'] },
+  unit: UNIT,
   unit_price: {
     required: true,
     number: true,
@@ -49,8 +50,6 @@ const COLUMNS = {
 } satisfies Record<string, Column>;
 
 type Name = keyof typeof COLUMNS;
-
-const Exact = Decimal.clone({ precision: 40 });
 
 /** Reads one row for each order line. An order's rows need not be together. */
 export async function readOrdersCsv(path: string): Promise<Order[]> {
@@ -123,9 +122,13 @@ function linesOf(table: Table<Name>, rows: Row[]): OrderLine[] {
     table.require(row, 'quantity', 'unit_price');
     if (isNumbered) table.require(row, 'line');
     const line = isNumbered ? table.identifier(row, 'line') : String(index + 1);
-    if (line !== null && seen.has(line)) {
-      table.fault(row, 'line', `this order already has a line ${quote(line)}, on line ${seen.get(line)} of the file`);
-    } else if (line !== null) seen.set(line, row.line);
+    if (line !== null && seen.has(lineKey(line))) {
+      table.fault(
+        row,
+        'line',
+        `this order already has a line ${quote(line)}, on line ${seen.get(lineKey(line))} of the file`,
+      );
+    } else if (line !== null) seen.set(lineKey(line), row.line);
 
     const quantity = table.number(row, 'quantity') ?? '0';
     if (quantity.startsWith('-')) table.fault(row, 'quantity', `an order cannot be for ${quantity}`);
@@ -156,5 +159,5 @@ function netPriceOf(table: Table<Name>, row: Row): Amount {
     );
   }
   if (Number(base) === 1 && Number(percent) === 0) return price;
-  return new Exact(100).minus(percent).times(price).div(100).div(base).toFixed();
+  return quotient(new Exact(100).minus(percent).times(price).div(100), base).toFixed();
 }

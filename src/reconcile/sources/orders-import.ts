@@ -1,12 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CreateTableCommand, DescribeTableCommand, type TableDescription } from '@aws-sdk/client-dynamodb';
-import {
-  BatchGetCommand,
-  BatchWriteCommand,
-  type BatchWriteCommandInput,
-  type DynamoDBDocumentClient,
-} from '@aws-sdk/lib-dynamodb';
+import type { TableDescription } from '@aws-sdk/client-dynamodb';
+import type { BatchWriteCommandInput, DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
 import { InputError } from '../../core/errors.js';
+import { sdk } from '../../iam/clients.js';
 import type { Order } from '../types.js';
 import { Head, type Item, itemsOf, type Key, nameKeys, partKeys } from './order-items.js';
 
@@ -45,6 +41,7 @@ export async function importOrders(
 }
 
 async function ensureTable(client: DynamoDBDocumentClient, table: string): Promise<void> {
+  const { CreateTableCommand, DescribeTableCommand } = sdk('client-dynamodb');
   const describe = async (): Promise<TableDescription | undefined> =>
     (await client.send(new DescribeTableCommand({ TableName: table })).catch(ignoring('ResourceNotFoundException')))
       ?.Table;
@@ -75,6 +72,7 @@ async function ensureTable(client: DynamoDBDocumentClient, table: string): Promi
 }
 
 async function getAll(client: DynamoDBDocumentClient, table: string, keys: Key[]): Promise<unknown[]> {
+  const { BatchGetCommand } = sdk('lib-dynamodb');
   const items: unknown[] = [];
   await untilProcessed(
     table,
@@ -91,6 +89,7 @@ async function getAll(client: DynamoDBDocumentClient, table: string, keys: Key[]
 }
 
 async function writeAll(client: DynamoDBDocumentClient, table: string, writes: Write[]): Promise<void> {
+  const { BatchWriteCommand } = sdk('lib-dynamodb');
   for (const batch of batchesOf(writes, WRITE_BATCH)) {
     await untilProcessed(table, batch, async (rest) => {
       const reply = await client.send(new BatchWriteCommand({ RequestItems: { [table]: rest } }));

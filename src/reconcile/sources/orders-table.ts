@@ -1,8 +1,10 @@
-import { type DynamoDBDocumentClient, QueryCommand } from '@aws-sdk/lib-dynamodb';
+import type { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
+import { sdk } from '../../iam/clients.js';
 import { type Item, namePk, orderPk, ordersIn, parsed, Summary } from './order-items.js';
 import type { OrderStore } from './order-store.js';
 
 export function tableStore(table: string, dynamodb: () => DynamoDBDocumentClient): OrderStore {
+  const { QueryCommand } = sdk('lib-dynamodb');
   return {
     async withKey(key, signal) {
       const items: Item[] = [];

@@ -1,6 +1,7 @@
-import { Decimal } from 'decimal.js';
 import { z } from 'zod';
 import { AccessError, InputError, RetryLater } from '../../core/errors.js';
+import { lineKey } from '../match/balance.js';
+import { Exact } from '../match/money.js';
 import { orderKey } from '../match/references.js';
 import type { Delivery } from '../types.js';
 import { readAtMost } from './read-at-most.js';
@@ -104,7 +105,7 @@ function answerFromBody(text: string, orderId: string): PortalAnswer {
   if (orderKey(reply.data.orderId) !== orderKey(orderId)) return unclear('The reply is about another order.');
 
   const { status } = reply.data;
-  const lines = reply.data.lines?.map(({ line, accepted }) => ({ line, accepted: new Decimal(accepted).toFixed() }));
+  const lines = reply.data.lines?.map(({ line, accepted }) => ({ line, accepted: new Exact(accepted).toFixed() }));
   if (status === 'shipped' || status === 'pending') {
     const isContradicted = lines?.some(({ accepted }) => accepted !== '0');
     return isContradicted
@@ -113,7 +114,8 @@ function answerFromBody(text: string, orderId: string): PortalAnswer {
   }
   if (status === 'delivered' && !lines) return { kind: 'all' };
   if (!lines?.length) return unclear(`The reply says ${status}, but not of which lines.`);
-  if (new Set(lines.map(({ line }) => line)).size < lines.length) return unclear('The reply lists a line twice.');
+  if (new Set(lines.map(({ line }) => lineKey(line))).size < lines.length)
+    return unclear('The reply lists a line twice.');
   return { kind: 'lines', lines };
 }
 

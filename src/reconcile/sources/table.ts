@@ -59,9 +59,9 @@ export class Table<Name extends string> {
     const width = headings.findLastIndex(Boolean) + 1;
     const names = [...header.positions.keys()];
     const isHeading = (row: Row): boolean => headings.every((text, at) => text === (row.cells[at] ?? ''));
+    // The first of `columns` is what a row is about. A supplier named Total still has an order number.
     const isTotal = (row: Row): boolean =>
-      /^(grand |sub-?)?totals?:?$/i.test(row.cells.find(Boolean) ?? '') &&
-      names.some((name) => columns[name].required && !this.cell(row, name));
+      /^(grand |sub-?)?totals?:?$/i.test(this.cell(row, names[0] as Name) || (row.cells.find(Boolean) ?? ''));
     this.rows = rows.filter(
       (row) => row.cells.some(Boolean) && !isHeading(row) && !isTotal(row) && this.fits(row, width),
     );
@@ -91,8 +91,11 @@ export class Table<Name extends string> {
     return NO_VALUE.test(cell) ? null : cell;
   }
 
+  /** Leading zeros stay. The `.0` that a column of floats adds does not: `1042.0` would pass for order 10420. */
   identifier(row: Row, name: Name): string | null {
-    const text = this.text(row, name)?.replace(/^'/, '');
+    const text = this.text(row, name)
+      ?.replace(/^'/, '')
+      .replace(/^(\d+)\.0$/, '$1');
     if (!text) return null;
     if (/^\d([.,]\d+)?E\+\d+$/i.test(text)) {
       return this.fault(row, name, `a spreadsheet has rounded this to ${quote(text)}. Export the column as text`);
