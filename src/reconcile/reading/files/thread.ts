@@ -1,4 +1,3 @@
-import type { MessagePort } from 'node:worker_threads';
 import { messageOf } from '../../../core/errors.js';
 import { readEInvoice } from '../einvoice/read.js';
 import { looksLikeXml } from '../einvoice/xml.js';
@@ -6,18 +5,12 @@ import type { ParsedFile } from '../parse.js';
 import { Unreadable, unreadable } from '../reading.js';
 import { parseJpeg, parsePng } from './image.js';
 
-export interface Task {
-  bytes: Uint8Array;
-  started: MessagePort;
-}
-
 type Parser = (bytes: Buffer) => ParsedFile | Promise<ParsedFile>;
 
-export default async function parseInThread(task: Task): Promise<ParsedFile> {
-  const bytes = Buffer.from(task.bytes.buffer, task.bytes.byteOffset, task.bytes.length);
+export default async function parseInThread(file: Uint8Array): Promise<ParsedFile> {
+  const bytes = Buffer.from(file.buffer, file.byteOffset, file.length);
   // Outside the `try`: a library that fails to load is no fault of the file.
   const parse = await parserFor(bytes);
-  task.started.postMessage(null);
   try {
     return await parse(bytes);
   } catch (error) {

@@ -11,6 +11,9 @@ const IBAN_LENGTHS = new Map(
     .map((entry) => [entry.slice(0, 2), Number(entry.slice(2))]),
 );
 
+/** Keeps the work linear. Past it, a restated account is merely reported twice. */
+const MAX_COMPARED = 30;
+
 const IBAN_START = /[a-z]{2}[ -]?\d ?\d/g;
 const NUMBER_WORD = '(?:[ .-]{0,2}(?:number|nummer|no|nr|n°|#))';
 const BANK_ACCOUNT = new RegExp(
@@ -32,7 +35,7 @@ const DEBIT = /debit|collect|lastschrift|abgebucht|buchen|eingezogen|ziehen|prel
 /** The accounts to pay into that folded text shows, other than the `known` ones. */
 export function furtherAccounts(folded: string, known: string[]): string[] {
   const ibans = findIbans(folded);
-  const covered = [...known, ...ibans.map(({ iban }) => iban)];
+  const covered = distinct([...known, ...ibans.map(({ iban }) => iban)]).slice(0, MAX_COMPARED);
   const labelled = findLabelled(folded.split('\n')).filter((account) => !covered.some((one) => covers(one, account)));
   const payable = ibans.filter(({ debited }) => !debited).map(({ iban }) => iban);
   const knownKeys = new Set(known.map(compact));
@@ -41,7 +44,7 @@ export function furtherAccounts(folded: string, known: string[]): string[] {
 
 /** Drops a domestic account number that is printed beside the IBAN which contains it. */
 export function withoutRestated(accounts: string[]): string[] {
-  const ibans = accounts.map(compact).filter(isIban);
+  const ibans = accounts.map(compact).filter(isIban).slice(0, MAX_COMPARED);
   return accounts.filter((account) => isIban(compact(account)) || !ibans.some((iban) => covers(iban, account)));
 }
 
@@ -56,8 +59,10 @@ export function standsAsAccount(account: string, folded: string): boolean {
   );
 }
 
+/** Whether `part` adds nothing to `whole`: it is a piece of it, or a whole IBAN that ran on into the next figure. */
 function covers(whole: string, part: string): boolean {
   const [long, short] = [compact(whole), compact(part)];
+  if (isIban(long) && short.startsWith(long)) return true;
   return short.length >= 5 && (/^[A-Z]{2}\d\d/.test(long) ? long.includes(short) : long.endsWith(short));
 }
 

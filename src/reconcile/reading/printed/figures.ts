@@ -66,7 +66,7 @@ export function findFigures(rows: string[]): Figure[] {
 /** `1.234` can be read in two ways. The document's amounts with cents settle it, if they agree. */
 function decimalPoints(text: string): Point[] {
   const used = new Set(
-    [...text.matchAll(/(?<![.,]\d\d?)\d([.,])\d\d(?!\d|[.,]\d| ?%)/g)].map((match) => match[1] as Point),
+    [...text.matchAll(/(?<![.,]\d?)\d([.,])(?:\d\d|-)(?!\d|[.,]\d| ?%)/g)].map((match) => match[1] as Point),
   );
   return used.size === 1 ? [...used] : ['.', ','];
 }

@@ -55,11 +55,18 @@ function shapeOf(key: string): string {
 
 function listedAfter(rows: string[], label: RegExp): string[] {
   return afterLabel(rows, label)
-    .flatMap(({ value }) => LIST.exec(value)?.[1]?.split(/[,;&+]| \/ | (?:and|und|et|en) |\/(?=po)/) ?? [])
+    .flatMap(({ value }) => itemsOf(LIST.exec(value)?.[1] ?? ''))
     .map((reference) => reference.trim().replace(/[./-]+$/, ''))
     .filter((reference) => hasDigit(reference) && reference.length >= 3 && !DATE_OR_AMOUNT.test(reference));
 }
 
 function withoutPrefix(key: string): string {
   return key.replace(/^(PO)+/, '');
+}
+
+/** What follows the first item is another order only if it is built alike, as in "PO-1042, 1043". */
+function itemsOf(list: string): string[] {
+  const [head = '', ...rest] = list.split(/[,;&+]| \/ | (?:and|und|et|en) |\/(?=po)/);
+  const build = (item: string): string => withoutPrefix(compact(item)).replace(/\d+/g, '9');
+  return [head, ...rest.filter((item) => build(item) === build(head))];
 }

@@ -13,15 +13,39 @@ export function fold(text: string): string {
   return tidy(text).toLowerCase().replaceAll('ß', 'ss');
 }
 
-/** From the end of a cell to the start of one in the next row: where a long value wraps. */
-const WRAP = String.raw`(?:\t[^\n]{0,200})?\n(?:[^\n]{0,200}\t)?`;
+/** Scripts that put no space between words are taken a character at a time. */
+const WORD = /[a-z\d]+|[\p{L}\p{N}]/gu;
+const WORD_OR_BREAK = new RegExp(String.raw`(?:iban|vat|btw)(?=[a-z]{2}\d)|${WORD.source}|[\t\n]`, 'gu');
 
-/** Whether a name, account or tax number stands whole in folded text, however it is spaced and punctuated. */
+/**
+ * Whether a name, account or tax number stands whole in folded text, however it is spaced and punctuated. It may wrap
+ * from the end of a cell to the start of one in the next row.
+ */
 export function standsSpaced(value: string, folded: string): boolean {
-  const characters = fold(value).match(/[\p{L}\p{N}]/gu);
-  if (!characters) return false;
-  const body = characters.join(String.raw`(?:[^\p{L}\p{N}\n]{0,3}|${WRAP})`);
-  return new RegExp(String.raw`(?:(?<![a-z\d])|(?<=iban|vat|btw))${body}(?![a-z\d])`, 'u').test(folded);
+  const key = fold(value).match(WORD)?.join('');
+  if (!key) return false;
+  // Each number is how much of the key has been seen so far.
+  let seen: number[] = [];
+  let atCellEnds: number[] = [];
+  let fromRowAbove: number[] = [];
+  for (const word of folded.match(WORD_OR_BREAK) ?? []) {
+    if (word === '\t' || word === '\n') {
+      atCellEnds = union(
+        atCellEnds,
+        seen.filter((length) => !fromRowAbove.includes(length)),
+      );
+      if (word === '\n') [fromRowAbove, atCellEnds, seen] = [atCellEnds, [], []];
+      seen = union(seen, fromRowAbove);
+      continue;
+    }
+    seen = [0, ...seen].filter((length) => key.startsWith(word, length)).map((length) => length + word.length);
+    if (seen.includes(key.length)) return true;
+  }
+  return false;
+}
+
+function union(some: number[], more: number[]): number[] {
+  return more.length === 0 ? some : [...new Set([...some, ...more])];
 }
 
 /** As `standsSpaced`, but stricter about digits: 1042 is not in 10.42, 1042.50 or 2026-1042. */
@@ -30,7 +54,7 @@ export function standsAsIdentifier(value: string, folded: string): boolean {
   if (!parts) return false;
   const body = parts
     .map((part) => [...part].join('[ -]?'))
-    .join(String.raw`(?:[^\p{L}\p{N}\t\n]{0,3}|[-/]${WRAP}|[.:#]?\t)`);
+    .join(String.raw`(?:[^\p{L}\p{N}\t\n]{0,3}|[-/](?:\t[^\n]{0,200})?\n|[.:#]?\t)`);
   const before = String.raw`(?:(?<![a-z\d]|\d[-.])|(?<=\b(?:po|no|nr)))`;
   return new RegExp(String.raw`${before}${body}(?![a-z\d]|[-.]\d|,\d\d(?!\d))`, 'u').test(folded);
 }
