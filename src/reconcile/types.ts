@@ -96,6 +96,8 @@ export interface Reading {
   /** `null` when the file could not be read; `doubts` then says why. */
   invoice: Invoice | null;
   doubts: Finding[];
+  /** The reading failed for a reason that may pass, such as want of time. It is not kept. */
+  transient?: boolean;
 }
 
 export interface OrderLine {

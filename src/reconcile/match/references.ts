@@ -25,7 +25,7 @@ export function codeKey(text: string): string {
 // A label ends where its letters end, so "POL-7" and "NORD-7" keep their first letters.
 const LABELS = new RegExp(
   `^(?:(?:${[
-    'your|customer|purchase|order|p ?o|number|num|no|nr|n(?= )|reference|ref',
+    'your|customer|purchase|order|p ?o|number|num|no|nr|reference|ref',
     'ihre|bestellung|bestellnummer|bestellnr|bestell|nummer',
     'votre|bon de commande|commande|numero|pedido|ordine|inkooporder|ordernummer|ordernr',
   ].join('|')})(?!\\p{L}) ?)+`,
@@ -41,7 +41,7 @@ const PLACEHOLDER =
  */
 export function orderKey(reference: string): string | null {
   if (PLACEHOLDER.test(codeKey(reference))) return null;
-  const key = codeKey(wordsOf(reference).replace(LABELS, ''));
+  const key = codeKey(wordsOf(reference.replace(/\bn ?°/gi, 'no ')).replace(LABELS, ''));
   return PLACEHOLDER.test(key) ? null : key;
 }
 
