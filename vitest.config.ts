@@ -10,7 +10,9 @@ const env = {
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', env, include: ['test/**/*.test.ts'], exclude: ['test/temporal/**'], testTimeout: 60_000 } },
+      {
+        test: { name: 'unit', env, include: ['test/**/*.test.ts'], exclude: ['test/temporal/**'], testTimeout: 60_000 },
+      },
     ],
   },
 });

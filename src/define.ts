@@ -1,9 +1,10 @@
 import type { z } from 'zod';
 import type { LimitsInput } from './core/limits.js';
 import type { Price } from './core/prices.js';
-import type { Json, StepSummary, Stop, Usage } from './core/result.js';
-import type { Access, Reach } from './iam/reach.js';
+import type { Attachment } from './core/protocol.js';
+import type { Json } from './core/result.js';
 import { checkAgent, checkTool } from './definition-checks.js';
+import type { Access, Reach } from './iam/reach.js';
 
 export interface ToolContext<RunInput = unknown> extends Access {
   /** Aborts at the tool's timeout, at the run's deadline and on cancellation. */
@@ -21,13 +22,6 @@ export interface ToolContext<RunInput = unknown> extends Access {
 export interface CallRequest {
   tool: string;
   input: unknown;
-}
-
-/** A document for the model. Only `reference` enters history; the tool's `load` turns it into bytes. */
-export interface Attachment {
-  format: 'pdf' | 'png' | 'jpeg';
-  pages: number;
-  reference: Json;
 }
 
 export interface OutcomeParts {
@@ -82,16 +76,6 @@ export interface Tool<Input extends z.ZodType = z.ZodType, Result = unknown, Run
   run(input: z.output<Input>, ctx: ToolContext<RunInput>): Result | Promise<Result>;
   /** Loads one of this tool's attachments, under this tool's rights. */
   load?(reference: Json, ctx: ToolContext<RunInput>): Promise<Uint8Array>;
-}
-
-/** The input of an agent's closing tool. */
-export interface Ending {
-  stop: Stop;
-  /** The tool that a stopped run had reached, or `model`. */
-  stoppedAt: string | null;
-  output: Json;
-  usage: Usage;
-  log: StepSummary[];
 }
 
 export interface Agent<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {

@@ -27,6 +27,8 @@ export interface Stop {
   message: string;
   /** The breaker's name, with `DEPENDENCY_UNAVAILABLE`. */
   dependency?: string;
+  /** Waiting will not help: the dependency refused the worker's rights or set-up. */
+  permanent?: boolean;
 }
 
 export interface Usage {
@@ -95,7 +97,10 @@ export interface StepSummary {
 }
 
 export interface RunResult<Output = Json> {
+  /** The workflow id. It stays the same across resumes. */
   runId: string;
+  /** Temporal's run id of the execution that gave this result. */
+  executionId: string;
   agent: string;
   stop: Stop;
   output: Output | null;

@@ -98,6 +98,8 @@ export interface Reading {
   doubts: Finding[];
   /** The reading failed for a reason that may pass, such as want of time. It is not kept. */
   transient?: boolean;
+  /** Order references that the model found in the text, after those that it first read named no order. */
+  foundReferences?: string[];
 }
 
 export interface OrderLine {

@@ -91,10 +91,11 @@ describe('changed files', () => {
     ]);
   });
 
-  it('is a duplicate of a predecessor that matched', async () => {
+  it('is a duplicate of a predecessor that matched only if it repeats it', async () => {
     const { records } = await fresh();
     const first = await records.settle(file('a', 'v1'), evidence(part(1, 10)), attempt(1));
-    expect((await records.settle(file('a', 'v2'), evidence(part(2, 20)), attempt(2))).codes).toEqual(['DUPLICATE']);
+    expect((await records.settle(file('a', 'v2'), evidence(part(1, 20)), attempt(2))).codes).toEqual(['DUPLICATE']);
+    expect((await records.settle(file('a', 'v3'), evidence(part(2, 30)), attempt(3))).status).toBe('matched');
     expect(await records.get(file('a', 'v1'))).toEqual(first);
   });
 });

@@ -8,7 +8,6 @@ const SHARED = {
   content: 'the same file name and content as',
   number: 'the same supplier and number as',
   fingerprint: 'the same supplier, order, date and gross total as',
-  file: 'replaced the file of',
 };
 
 /** Something that only one invoice may be. */

@@ -42,7 +42,11 @@ async function parseIn(thread: Thread, bytes: Uint8Array, signal: AbortSignal | 
     return await thread.run(bytes, { signal: AbortSignal.any([overdue.signal, ...(signal ? [signal] : [])]) });
   } catch (error) {
     signal?.throwIfAborted();
-    if (overdue.signal.aborted) return refused(`opening it takes more than ${MAX_PARSE_MS / 1000} seconds`);
+    if (overdue.signal.aborted) {
+      // A busy machine can cause this, so the file is opened again on the next night.
+      const reading = unreadable(`opening it takes more than ${MAX_PARSE_MS / 1000} seconds`);
+      return { kind: 'read', reading: { ...reading, transient: true } };
+    }
     if (ranOutOfMemory(error)) return refused('it unpacks to more memory than any invoice needs');
     throw error;
   } finally {

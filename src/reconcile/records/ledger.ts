@@ -14,7 +14,7 @@ export interface Wanted {
 
 const ACCOUNTS_KEPT = 100;
 
-export function rivalOf(kind: Rival['kind'], head: Head, source: string): Rival {
+function rivalOf(kind: Rival['kind'], head: Head, source: string): Rival {
   const { file, invoiceNumber, billed } = head;
   return { kind, file, invoiceNumber, billed, ...(head.source !== source && { source: head.source }) };
 }

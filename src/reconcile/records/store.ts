@@ -29,8 +29,8 @@ export interface Records {
   recordStopped(items: { submission: Submission; reading: Reading | null; attempt: Attempt }[]): Promise<void>;
   get(submission: Submission): Promise<InvoiceRecord | undefined>;
   getMany(submissions: Submission[]): Promise<(InvoiceRecord | undefined)[]>;
-  /** `settled` needs no run. `read` needs one, but its record holds the reading. */
-  standing(submissions: Submission[]): Promise<Standing[]>;
+  /** `settled` (matched) and `ruled` need no run. `read` needs one, but its record holds the reading. */
+  standing(submissions: Submission[]): Promise<(Standing | 'ruled')[]>;
   /** Every record, superseded ones included, in no useful order. */
   list(): AsyncIterable<InvoiceRecord>;
   /** By the time of their last attempts, oldest first. */
@@ -61,8 +61,10 @@ export function openRecords(client: DynamoDBDocumentClient, tableName: string, o
     get: async (submission) => (await getMany([submission]))[0],
     getMany,
     async standing(submissions) {
-      const items = await table.get<RecordItem>(keysOf(submissions), ['standing']);
-      return items.map((item) => item?.standing ?? 'new');
+      const items = await table.get<RecordItem>(keysOf(submissions), ['standing', 'status']);
+      return items.map((item) =>
+        item?.standing === 'settled' && item.status !== 'matched' ? 'ruled' : (item?.standing ?? 'new'),
+      );
     },
     async *list() {
       for await (const slot of table.query<Slot<RecordItem>>(keys.partition(source), RECORD_PREFIX)) {

@@ -7,7 +7,7 @@ import type { Policy } from '../match/policy.js';
 import type { Attempt, Evidence, InvoiceRecord, Reading, Ruling, Submission } from '../types.js';
 import { Conflict, commit, fence, retryConflicts } from './commit.js';
 import { keys } from './keys.js';
-import { Ledger, rivalOf, type Wanted } from './ledger.js';
+import { Ledger, type Wanted } from './ledger.js';
 import { type Packed, pack, unpack } from './packing.js';
 import { type Body, isWritten, type RecordItem, recordOf, type Slot } from './record-item.js';
 import { inParallel, type Table } from './table.js';
@@ -35,7 +35,7 @@ export class Writer {
   ) {}
 
   async settle(submission: Submission, evidence: Evidence, attempt: Attempt): Promise<InvoiceRecord> {
-    const { table, source } = this;
+    const { table } = this;
     const { invoice } = evidence.reading;
     const wanted = wantedBy(submission, evidence);
     const kept = worthKeeping(evidence.reading);
@@ -48,9 +48,8 @@ export class Writer {
       // A predecessor gives up its invoice number when it is superseded, so the ledger has changed.
       const ledger = (await this.supersede(others, submission)) ? await this.ledger(submission, wanted) : firstLook;
 
-      const replaced = others.filter((other) => other.billed).map((other) => rivalOf('file', other, source));
       const memory: Memory = {
-        rivals: [...ledger.rivals(), ...replaced],
+        rivals: ledger.rivals(),
         billed: (order) => ledger.billed(order.orderId),
         accounts: (order) => ledger.accountsOf(supplierKeys(order)),
       };

@@ -4,6 +4,7 @@ import { lineKey } from '../match/balance.js';
 import { Exact } from '../match/money.js';
 import { orderKey } from '../match/references.js';
 import { convert } from '../match/units.js';
+import { isPortal } from '../settings.js';
 import type { Delivery, Order } from '../types.js';
 import { type Receipt, readDeliveriesCsv } from './deliveries-csv.js';
 import { cachedUntilChanged } from './file-cache.js';
@@ -20,7 +21,7 @@ const receiptsIn = cachedUntilChanged(readDeliveriesCsv);
 
 /** `location` is a CSV file of goods receipts, or the portal's URL. */
 export function openDeliveries(location: string, options: { token?: string } = {}): Deliveries {
-  if (/^https?:\/\//i.test(location)) {
+  if (isPortal(location)) {
     const portal = portalAt(location, options.token);
     const source = 'portal';
     return {

@@ -2,6 +2,7 @@ import type { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
 import { InputError } from '../../core/errors.js';
 import type { TableAction } from '../../iam/reach.js';
 import { orderKey } from '../match/references.js';
+import { tableOf } from '../settings.js';
 import type { Order, OrderLookup } from '../types.js';
 import { MAX_KEY_LENGTH, namePrefix, type OrderStore, type OrderSummary, summaryOf } from './order-store.js';
 import { fileStore } from './orders-file.js';
@@ -44,7 +45,7 @@ export function openOrders(location: string, dynamodb: () => DynamoDBDocumentCli
 }
 
 function storeAt(location: string, dynamodb: () => DynamoDBDocumentClient): OrderStore {
-  const table = /^dynamodb:\/\/([\w.-]{3,255})\/?$/i.exec(location)?.[1];
+  const table = tableOf(location);
   if (table) return tableStore(table, dynamodb);
   if (location.includes('://')) {
     throw new InputError(`Orders come from a CSV file or dynamodb://TABLE, and "${location}" is neither.`);

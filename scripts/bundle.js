@@ -1,0 +1,17 @@
+// Builds the workflow bundles after tsc, so that no worker has to run a bundler when it starts.
+import { chmod, rename, writeFile } from 'node:fs/promises';
+import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
+import { packagePath } from '../dist/paths.js';
+import { workflowBundle } from '../dist/workflow-bundle.js';
+
+for (const encrypted of [false, true]) {
+  const { code } = await bundleWorkflowCode({
+    workflowsPath: packagePath('dist/workflows/index.js'),
+    failureConverterPath: encrypted ? packagePath('dist/codec/failure-converter.js') : undefined,
+    logger: new DefaultLogger('WARN'),
+  });
+  const { codePath } = workflowBundle(encrypted);
+  await writeFile(`${codePath}.${process.pid}`, code);
+  await rename(`${codePath}.${process.pid}`, codePath);
+}
+await chmod(packagePath('dist/cli/main.js'), 0o755);

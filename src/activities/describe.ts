@@ -1,0 +1,126 @@
+/** Turns an agent's definition into the plain data that a run records. */
+import { z } from 'zod';
+import { parseDuration } from '../core/duration.js';
+import { InputError, messageOf } from '../core/errors.js';
+import { isObject, jsonBytes, textOf } from '../core/json.js';
+import { DEFAULT_LIMITS, type Limits, overrideLimits } from '../core/limits.js';
+import { FINISH, type Head, type Manifest, type ToolRules } from '../core/manifest.js';
+import { traitsOf } from '../core/models.js';
+import { listedPrice, PRICES_AS_OF, type Price } from '../core/prices.js';
+import type { Json } from '../core/result.js';
+import type { RunPlan } from '../core/run-state.js';
+import { parseOrRefuse } from '../core/schema-errors.js';
+import type { Agent, Tool } from '../define.js';
+
+export const MAX_INPUT_BYTES = 500_000;
+
+/** Prices by model id, laid over the built-in table. */
+export type Prices = Record<string, Price>;
+
+export interface Parameters {
+  json: Json;
+  /** The value that the model's arguments stand for. */
+  unwrap(input: Json): Json | undefined;
+}
+
+const known = new WeakMap<z.ZodType, Parameters>();
+
+/** Bedrock wants an object at the root, so any other schema goes under the key `value`. */
+export function parametersOf(schema: z.ZodType): Parameters {
+  const cached = known.get(schema);
+  if (cached) return cached;
+  const toJson = (root: z.ZodType): Record<string, Json> =>
+    z.toJSONSchema(root, { io: 'input', unrepresentable: 'any' }) as Record<string, Json>;
+  const own = toJson(schema);
+  const wrapped = own.type !== 'object' || !own.properties;
+  const { properties = {}, required, $defs } = wrapped ? toJson(z.object({ value: schema })) : own;
+  const parameters: Parameters = {
+    // Nova ignores a tool whose root holds other keys. `$defs` appears only in recursive schemas, which need it.
+    json: { type: 'object', properties, ...(required ? { required } : {}), ...($defs ? { $defs } : {}) },
+    unwrap: (input) => (wrapped && isObject(input) ? input.value : input),
+  };
+  known.set(schema, parameters);
+  return parameters;
+}
+
+export function offeredTools(agent: Agent): Pick<Tool, 'name' | 'description' | 'input'>[] {
+  const finish = agent.output && { name: FINISH, description: 'Deliver the final answer.', input: agent.output };
+  return [...(agent.tools ?? []).filter((tool) => !tool.hidden), ...(finish ? [finish] : [])];
+}
+
+function toolRules(tool: Tool): ToolRules {
+  return {
+    name: tool.name,
+    timeoutMs: parseDuration(tool.timeout ?? '30s', 'timeout'),
+    dependency: tool.dependency,
+    required: tool.required ?? true,
+    repeatable: tool.effect === 'read' || tool.idempotent === true,
+    approval: tool.approval ?? false,
+    units: tool.units ?? 0,
+    novelty: tool.novelty ?? 'call',
+    needs: tool.needs ?? [],
+  };
+}
+
+export function priceOf(agent: Pick<Agent, 'model' | 'price'>, prices: Prices = {}): Price {
+  const price = agent.price ?? prices[agent.model] ?? listedPrice(agent.model);
+  if (price) return price;
+  throw new InputError(
+    `model: no price is known for ${agent.model} (the table is of ${PRICES_AS_OF}), so its spending cannot be bounded. ` +
+      'Give the agent `price: { input, output }` in USD for a million tokens, or add it to `prices` in curfew.json.',
+  );
+}
+
+export function manifestOf(agent: Agent, prices?: Prices): Manifest {
+  const head: Head = {
+    model: agent.model,
+    traits: traitsOf(agent.model),
+    instructions: agent.instructions,
+    tools: offeredTools(agent).map(({ name, description, input }) => ({
+      toolSpec: { name, description, inputSchema: { json: parametersOf(input).json } },
+    })),
+    structured: agent.output !== undefined,
+    temperature: agent.temperature,
+  };
+  return {
+    agent: agent.name,
+    head,
+    price: priceOf(agent, prices),
+    maxTokens: agent.maxTokens ?? 4096,
+    modelTimeoutMs: parseDuration(agent.modelTimeout ?? '2m', 'modelTimeout'),
+    approvalTimeoutMs: parseDuration(agent.approvalTimeout ?? '24h', 'approvalTimeout'),
+    tools: (agent.tools ?? []).map(toolRules),
+    closing: agent.closing && toolRules(agent.closing),
+  };
+}
+
+export function limitsOf(agent: Agent, overrides: unknown): Limits {
+  const tools = (agent.tools ?? []).map((tool) => tool.name);
+  return overrideLimits(overrideLimits(DEFAULT_LIMITS, agent.limits, tools), overrides, tools);
+}
+
+export function parseInput(agent: Agent, input: unknown, field = 'input'): unknown {
+  const bytes = jsonBytes(input);
+  if (bytes > MAX_INPUT_BYTES) {
+    throw new InputError(`${field}: it has ${bytes} bytes, and a run takes ${MAX_INPUT_BYTES}. Let a tool fetch it.`);
+  }
+  if (agent.input) return parseOrRefuse(agent.input, input, field);
+  if (input === undefined) throw new InputError(`${field}: it is missing.`);
+  return input;
+}
+
+export function planOf(agent: Agent, start: { input?: unknown; limits?: unknown }, prices?: Prices): RunPlan {
+  const limits = limitsOf(agent, start.limits);
+  const manifest = manifestOf(agent, prices);
+  const input = parseInput(agent, start.input);
+  try {
+    const opening = (agent.opening?.(input) ?? []) as RunPlan['opening'];
+    const stranger = opening.find(({ tool }) => !agent.tools?.some(({ name }) => name === tool));
+    if (stranger) throw new Error(`its opening calls ${stranger.tool}, which is not one of its tools.`);
+    const prompt = agent.prompt?.(input) ?? textOf((input ?? '') as Json);
+    if (jsonBytes(prompt) > MAX_INPUT_BYTES) throw new Error(`its prompt is longer than ${MAX_INPUT_BYTES} bytes.`);
+    return { manifest, limits, opening, prompt, label: agent.label?.(input).slice(0, 200) };
+  } catch (error) {
+    throw new InputError(`Agent ${agent.name}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,112 @@
+import { BedrockRuntimeClient, ConverseCommand } from '@aws-sdk/client-bedrock-runtime';
+import { Context } from '@temporalio/activity';
+import { messageOf } from '../core/errors.js';
+import { modelDependency } from '../core/manifest.js';
+import type { Conversation, ModelFailure, ModelOutcome, ModelRequest, Reply } from '../core/protocol.js';
+import type { Agent } from '../define.js';
+import type { AccessProvider } from '../iam/access.js';
+import { modelPrincipal } from '../iam/principals.js';
+import { attempt, withHeartbeat } from './attempt.js';
+import { converseInput, type Loaded, readError, readResponse } from './converse.js';
+import { countTokens } from './metrics.js';
+import { checkProposals } from './proposals.js';
+import type { Services } from './services.js';
+
+const LOAD_TIMEOUT_MS = 30_000;
+
+/** One client for each agent's model role. */
+export class BedrockClients {
+  private readonly clients = new Map<string, BedrockRuntimeClient>();
+
+  constructor(
+    private readonly access: AccessProvider,
+    private readonly endpoint?: string,
+  ) {}
+
+  of(agent: Pick<Agent, 'name' | 'model'>): BedrockRuntimeClient {
+    const key = `${agent.name} ${agent.model}`;
+    const client =
+      this.clients.get(key) ??
+      new BedrockRuntimeClient({
+        // The SDK's own retries would be paid for and not counted.
+        maxAttempts: 1,
+        region: this.access.region,
+        ...(this.endpoint
+          ? { endpoint: this.endpoint, credentials: { accessKeyId: 'stand-in', secretAccessKey: 'stand-in' } }
+          : { credentials: this.access.credentialsFor(modelPrincipal(agent)) }),
+      });
+    this.clients.set(key, client);
+    return client;
+  }
+
+  close(): void {
+    for (const client of this.clients.values()) client.destroy();
+  }
+}
+
+async function loadAttachments(services: Services, request: ModelRequest, { messages }: Conversation): Promise<Loaded> {
+  const loaded: Loaded = new Map();
+  for (const block of messages[0]?.content ?? []) {
+    if (!('attachment' in block)) continue;
+    const { agent, settings, runKey } = request;
+    const { tool, reference } = block.attachment;
+    const runInput = await services.runs.input({ runKey });
+    const runId = Context.current().info.workflowExecution?.workflowId ?? '';
+    const job = { agent, settings, tool, input: reference, runInput, runId, idempotencyKey: runKey };
+    loaded.set(block, await services.tools.load(job, AbortSignal.timeout(LOAD_TIMEOUT_MS)));
+  }
+  return loaded;
+}
+
+function toolUseIds({ messages }: Conversation): Set<string> {
+  const blocks = messages.flatMap((message) => message.content);
+  return new Set(blocks.flatMap((block) => ('toolUse' in block ? [block.toolUse.toolUseId] : [])));
+}
+
+async function converse(services: Services, request: ModelRequest): Promise<ModelOutcome> {
+  const agent = services.catalog.agent(request.agent, request.settings);
+  const conversation = await services.runs.conversation(request);
+  const required = request.unlessDown ?? [];
+  const open = await Promise.all(required.map((dependency) => services.gates(dependency).isOpen()));
+  const down = required.find((_, at) => open[at]);
+  if (down) return { tag: 'open', dependency: down };
+
+  const input = converseInput(conversation, request, await loadAttachments(services, request, conversation));
+  const client = services.bedrock.of({ name: agent.name, model: request.model });
+  const dependency = modelDependency(request.model);
+  return attempt<Reply | ModelFailure>(
+    request,
+    { dependency, gate: services.gates(dependency) },
+    {
+      async call(abortSignal) {
+        try {
+          const { blocks, ...answer } = readResponse(await client.send(new ConverseCommand(input), { abortSignal }));
+          if (answer.tokens) countTokens(request, answer.tokens);
+          const checked = await checkProposals(agent, conversation.head, blocks, toolUseIds(conversation));
+          return { tag: 'reply', ...answer, ...checked };
+        } catch (error) {
+          return readError(error);
+        }
+      },
+      timedOut: { tag: 'failed', kind: 'timeout', message: 'a timeout', mayBeBilled: true, retry: 'outage' },
+      verdict: (outcome) =>
+        outcome.tag === 'reply'
+          ? { outcome: 'success' }
+          : { outcome: outcome.retry === 'outage' ? 'fault' : 'unused', kind: outcome.kind },
+    },
+  );
+}
+
+export function modelActivity(services: Services): (request: ModelRequest) => Promise<ModelOutcome> {
+  return (request) =>
+    withHeartbeat(() => converse(services, request)).catch(
+      // Only what comes before the request can throw, so nothing was billed.
+      (error: Error): ModelFailure => ({
+        tag: 'failed',
+        kind: error.name,
+        message: `The request could not be put together: ${messageOf(error)}`,
+        mayBeBilled: false,
+        retry: error.name === 'InputError' || error.name === 'AccessError' ? 'never' : 'outage',
+      }),
+    );
+}

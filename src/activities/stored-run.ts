@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { InputError } from '../core/errors.js';
+import { isObject } from '../core/json.js';
+import { DEFAULT_LIMITS, overrideLimits } from '../core/limits.js';
+import type { RunState } from '../core/run-state.js';
+import { parseOrRefuse } from '../core/schema-errors.js';
+import { priceSchema } from '../definition-checks.js';
+
+const count = z.int().nonnegative();
+const charge = { inputTokens: count, outputTokens: count, picoUsd: z.string().regex(/^\d+$/) };
+const rules = z.looseObject({ name: z.string(), timeoutMs: count, units: count, needs: z.array(z.string()) });
+const call = z.looseObject({
+  id: z.string(),
+  tool: z.string(),
+  input: z.json(),
+  phase: z.enum(['open', 'running', 'settled']),
+  status: z.string(),
+  result: z.json(),
+  tries: count,
+});
+
+/** Enough of a run's state that a damaged file is refused, where it would otherwise stall a workflow. */
+const stateSchema = z.looseObject({
+  key: z.string(),
+  manifest: z.looseObject({
+    agent: z.string(),
+    head: z.looseObject({
+      model: z.string(),
+      traits: z.looseObject({ minReplyTokens: count, minCachedTokens: count }),
+      instructions: z.string(),
+      tools: z.array(z.looseObject({ toolSpec: z.looseObject({ name: z.string() }) })),
+    }),
+    price: priceSchema,
+    maxTokens: count,
+    modelTimeoutMs: count,
+    approvalTimeoutMs: count,
+    tools: z.array(rules),
+    closing: rules.optional(),
+  }),
+  limits: z.looseObject({}),
+  prompt: z.string(),
+  turns: z.array(z.looseObject({ reply: z.array(z.looseObject({})), calls: z.array(call) })).min(1),
+  notes: z.record(z.string(), z.json()),
+  ledger: z.looseObject({
+    ...charge,
+    ...Object.fromEntries(
+      ['steps', 'toolCalls', 'units', 'repairs', 'repeats', 'elapsedMs'].map((key) => [key, count]),
+    ),
+    executions: z.record(z.string(), count),
+    held: z.object(charge).optional(),
+  }),
+  log: z.array(z.looseObject({ calls: z.array(z.looseObject({})) })),
+  seen: z.array(z.string()),
+  ...Object.fromEntries(['resumes', 'inputBound', 'calls', 'attempts', 'asked', 'failed'].map((key) => [key, count])),
+  bytes: z.number(),
+});
+
+export function parseRunState(value: unknown): RunState {
+  const version = isObject(value) ? value.formatVersion : undefined;
+  if (version !== 1) {
+    throw new InputError(
+      `state.formatVersion is ${JSON.stringify(version)}, and this release of Curfew reads version 1.`,
+    );
+  }
+  parseOrRefuse(stateSchema, value, 'state');
+  const state = value as RunState;
+  const tools = state.manifest.tools.map((tool) => tool.name);
+  const stray = state.turns.at(-1)?.calls.find(({ phase, tool }) => phase !== 'settled' && !tools.includes(tool));
+  if (stray) throw new InputError(`state.turns: call ${stray.id} names a tool that the run does not have.`);
+  return { ...state, limits: overrideLimits(DEFAULT_LIMITS, state.limits, tools) };
+}

@@ -1,0 +1,36 @@
+import {
+  ApplicationFailure,
+  type Client,
+  isGrpcDeadlineError,
+  WorkflowFailedError,
+  WorkflowNotFoundError,
+  WorkflowUpdateFailedError,
+} from '@temporalio/client';
+import { InputError, messageOf } from '../core/errors.js';
+
+const QUERY_TIMEOUT_MS = 20_000;
+
+/** Rejects with the cause that a person can act on, in place of Temporal's wrapper around it. */
+export async function explained<Result>(id: string, request: Promise<Result>): Promise<Result> {
+  try {
+    return await request;
+  } catch (error) {
+    if (error instanceof WorkflowNotFoundError) {
+      const ended = /already completed/i.test(error.message);
+      throw new InputError(ended ? `${id} has already ended.` : `There is no ${id} on this server.`, { cause: error });
+    }
+    if (isGrpcDeadlineError(error)) throw new Error(`No worker answered for ${id}. Start one with \`curfew worker\`.`);
+    if (!(error instanceof WorkflowFailedError || error instanceof WorkflowUpdateFailedError)) throw error;
+    const { cause } = error;
+    if (cause instanceof ApplicationFailure && cause.type === 'InputError') throw new InputError(cause.message);
+    throw new Error(`${id} ended without a result: ${messageOf(cause ?? error)}`, { cause: error });
+  }
+}
+
+export function query<Result>(client: Client, id: string, name: string, execution?: string): Promise<Result> {
+  const handle = client.workflow.getHandle(id, execution);
+  return explained(
+    id,
+    client.withDeadline(Date.now() + QUERY_TIMEOUT_MS, () => handle.query<Result>(name)),
+  );
+}

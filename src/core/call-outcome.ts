@@ -1,0 +1,122 @@
+/** What becomes of a call after one attempt. */
+import { cutToFit, jsonBytes, textOf } from './json.js';
+import { rulesOf, type ToolRules } from './manifest.js';
+import type { Lost, ToolFailure, ToolSuccess } from './protocol.js';
+import type { CallStatus, Json, Stop } from './result.js';
+import { addCall, type Call, CUT_AT_BYTES, type RunState } from './run-state.js';
+import { unavailable } from './stop.js';
+import { backoffMs, MAX_TRIES } from './world.js';
+
+export interface Attempted {
+  status: CallStatus;
+  result: Json;
+  told?: string;
+  errorKind?: string;
+  durationMs?: number;
+  loggedAs?: string;
+}
+
+/** Notes an attempt on the call and in the log. The call stays open. */
+export function noteAttempt(state: RunState, call: Call, attempt: Attempted): void {
+  const { status, result, told, errorKind, durationMs = 0, loggedAs = call.tool } = attempt;
+  Object.assign(call, { phase: 'open', status, result, told });
+  if (state.log.length === 0) {
+    state.log.push({ step: 0, status: 'ok', durationMs: 0, inputTokens: 0, outputTokens: 0, usd: 0, calls: [] });
+  }
+  const summary = { tool: loggedAs, status, ...(errorKind && { errorKind }), durationMs };
+  state.log.at(-1)?.calls.push(summary);
+  state.bytes += jsonBytes(summary);
+}
+
+export function settleCall(state: RunState, call: Call, attempt: Attempted): void {
+  noteAttempt(state, call, attempt);
+  call.phase = 'settled';
+  state.bytes += jsonBytes(textOf(call.result));
+}
+
+function keepNotes(state: RunState, notes: Record<string, Json>): void {
+  const replaced = Object.keys(notes).map((key) => state.notes[key]);
+  state.bytes += jsonBytes(notes) - jsonBytes(replaced);
+  state.notes = { ...state.notes, ...notes };
+}
+
+export function takeSuccess(state: RunState, call: Call, outcome: ToolSuccess, durationMs: number): void {
+  const { result, next = [], done, notes, attachments } = outcome;
+  const room = Math.max(0, CUT_AT_BYTES - state.bytes);
+  const extras = jsonBytes([next, done, notes]);
+  if (extras + jsonBytes(textOf(result)) > room) {
+    // Escaped as JSON, a byte can become six.
+    settleCall(state, call, { status: 'ok', result: cutToFit(result, Math.floor(room / 6)), durationMs });
+    state.bytes = Math.max(state.bytes, CUT_AT_BYTES);
+    return;
+  }
+  settleCall(state, call, { status: 'ok', result, durationMs });
+  if (state.turns.length === 1) call.attachments = attachments;
+  if (notes) keepNotes(state, notes);
+  if (done !== undefined) {
+    state.answer ??= { output: done, afterCalls: false };
+    state.bytes += jsonBytes(done);
+  }
+  for (const request of next) {
+    const follower = addCall(state, { ...request, toolUseId: call.toolUseId, byCode: true });
+    if (!rulesOf(state.manifest, request.tool)) {
+      settleCall(state, follower, { status: 'invalid', result: `There is no tool named ${request.tool}.` });
+    }
+  }
+}
+
+export const TOLD_UNAVAILABLE = 'This tool is unavailable. Go on without it.';
+
+export function unknownOutcome(why: string): Attempted {
+  const result = `${why} Whether the call took effect is unknown, so it was not tried again.`;
+  return { status: 'unknown', result };
+}
+
+/** What the run does next about a call that failed: nothing, another try after a wait, or stop. */
+export type AfterFailure = { waitMs?: number; stop?: Stop };
+
+export function takeFailure(
+  state: RunState,
+  call: Call,
+  rules: ToolRules,
+  failure: ToolFailure | Lost,
+  durationMs: number,
+): AfterFailure {
+  const { tag, kind } = failure;
+  const { message, retryAfterMs } =
+    tag === 'lost' ? { message: `The call was cut off (${kind}).`, retryAfterMs: undefined } : failure;
+  const { dependency } = rules;
+  const base = { result: message, errorKind: kind, durationMs };
+  const stopsRun = dependency !== undefined && rules.required;
+
+  if (tag === 'denied' && stopsRun) {
+    noteAttempt(state, call, { ...base, status: 'error' });
+    return { stop: { ...unavailable(dependency, message), permanent: true } };
+  }
+  if (tag === 'answer' || tag === 'denied' || (tag === 'fault' && !dependency && retryAfterMs === undefined)) {
+    settleCall(state, call, {
+      ...base,
+      status: 'error',
+      told: tag === 'answer' ? undefined : `The tool failed (${kind}).`,
+    });
+    return {};
+  }
+  if (!rules.repeatable && retryAfterMs === undefined) {
+    const told = tag === 'fault' ? String(unknownOutcome(`The tool failed (${kind}).`).result) : undefined;
+    settleCall(state, call, { ...base, ...unknownOutcome(message), told });
+    return stopsRun && tag !== 'lost' ? { stop: unavailable(dependency, `${call.tool} failed (${kind}).`) } : {};
+  }
+
+  const status = tag === 'timeout' ? 'timeout' : tag === 'lost' ? 'unknown' : 'unavailable';
+  const attempt: Attempted = { ...base, status, told: dependency || tag === 'fault' ? TOLD_UNAVAILABLE : undefined };
+  if (call.tries < MAX_TRIES) {
+    noteAttempt(state, call, attempt);
+    return { waitMs: Math.max(backoffMs(call.tries), retryAfterMs ?? 0) };
+  }
+  if (!stopsRun) {
+    settleCall(state, call, attempt);
+    return {};
+  }
+  noteAttempt(state, call, attempt);
+  return { stop: unavailable(dependency, `${call.tool} failed ${MAX_TRIES} times, the last with ${kind}.`) };
+}

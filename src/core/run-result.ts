@@ -1,0 +1,23 @@
+import { toUsd } from './money.js';
+import type { Observation, RunResult, Stop, Usage } from './result.js';
+import type { Ledger, RunState } from './run-state.js';
+
+export function usageOf(ledger: Ledger): Usage {
+  const { steps, toolCalls, inputTokens, outputTokens, picoUsd, units, elapsedMs } = ledger;
+  return { steps, toolCalls, inputTokens, outputTokens, usd: toUsd(picoUsd), units, elapsedMs };
+}
+
+export function resultOf(state: RunState, runId: string, stop: Stop): Omit<RunResult, 'executionId'> {
+  const calls = [...state.turns.flatMap((turn) => turn.calls), ...(state.closing ? [state.closing] : [])];
+  return {
+    runId,
+    agent: state.manifest.agent,
+    stop,
+    output: stop.reason === 'DONE' ? (state.answer?.output ?? null) : null,
+    observations: calls.map(
+      ({ tool, status, result, decision }): Observation => ({ tool, status, result, ...(decision && { decision }) }),
+    ),
+    usage: usageOf(state.ledger),
+    log: state.log,
+  };
+}

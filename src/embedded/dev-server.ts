@@ -1,0 +1,97 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Connection } from '@temporalio/client';
+import { packagePath } from '../paths.js';
+import { SEARCH_ATTRIBUTES } from '../workflows/contract.js';
+import { temporalBinary } from './binary.js';
+
+const HOST = '127.0.0.1';
+const START_WITHIN_MS = 90_000;
+
+/** One process needs no partitions, and without them a task reaches its worker sooner. */
+const TUNING = {
+  'matching.numTaskqueueReadPartitions': 1,
+  'matching.numTaskqueueWritePartitions': 1,
+  'system.enableActivityEagerExecution': true,
+};
+
+export interface DevServerOptions {
+  /** Without it, nothing outlives the server. */
+  dbFile?: string;
+  /** Default: a free one. */
+  port?: number;
+  /** Without it, there is no UI. */
+  uiPort?: number;
+  /** Default `true`. */
+  searchAttributes?: boolean;
+}
+
+export interface DevServer {
+  address: string;
+  stop(): Promise<void>;
+}
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, HOST);
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** The search attributes are registered last, so a query that names them shows that the server is ready. */
+async function isReady(address: string, searchAttributes: string[]): Promise<boolean> {
+  const connection = Connection.lazy({ address, interceptors: [] });
+  const query = searchAttributes.map((name) => `${name} = 'none'`).join(' AND ');
+  try {
+    await connection.withDeadline(Date.now() + 5000, () =>
+      connection.workflowService.countWorkflowExecutions({ namespace: 'default', query }),
+    );
+    return true;
+  } catch {
+    return false;
+  } finally {
+    await connection.close();
+  }
+}
+
+/** Temporal's dev server, on loopback. */
+export async function startDevServer(options: DevServerOptions = {}): Promise<DevServer> {
+  const { dbFile, uiPort, port = await freePort() } = options;
+  const searchAttributes = options.searchAttributes === false ? [] : Object.values(SEARCH_ATTRIBUTES);
+  const args = [
+    ...['server', 'start-dev', '--ip', HOST, '--port', String(port), '--log-level', 'never'],
+    ...(uiPort ? ['--ui-port', String(uiPort)] : ['--headless']),
+    ...(dbFile
+      ? ['--db-filename', dbFile, '--sqlite-pragma', 'journal_mode=WAL', '--sqlite-pragma', 'synchronous=NORMAL']
+      : []),
+    ...searchAttributes.flatMap((name) => ['--search-attribute', `${name}=Keyword`]),
+    ...Object.entries(TUNING).flatMap(([key, value]) => ['--dynamic-config-value', `${key}=${value}`]),
+  ];
+  const keeper = spawn(process.execPath, [packagePath('dist/embedded/keeper.js'), await temporalBinary(), ...args], {
+    stdio: ['pipe', 'ignore', 'pipe'],
+    detached: true,
+  });
+  let complaint = '';
+  keeper.stderr.on('data', (chunk) => {
+    complaint = `${complaint}${chunk}`.slice(-1000);
+  });
+  const exited = once(keeper, 'exit');
+  async function stop(): Promise<void> {
+    keeper.stdin.destroy();
+    await exited;
+  }
+
+  const address = `${HOST}:${port}`;
+  const giveUpAt = Date.now() + START_WITHIN_MS;
+  while (!(await isReady(address, searchAttributes))) {
+    if (keeper.exitCode !== null || Date.now() > giveUpAt) {
+      await stop();
+      throw new Error(`Temporal's dev server did not start. ${complaint.trim()}`);
+    }
+    await sleep(100);
+  }
+  return { address, stop };
+}

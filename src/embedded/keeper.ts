@@ -1,0 +1,11 @@
+/**
+ * Runs a command until this process's standard input closes, which it does however the parent ends.
+ * So the dev server outlives a Ctrl-C long enough for a clean ending, and never outlives its owner.
+ */
+import { spawn } from 'node:child_process';
+
+const [command = '', ...args] = process.argv.slice(2);
+const child = spawn(command, args, { stdio: ['ignore', 'ignore', 'inherit'] });
+child.on('exit', (code) => process.exit(code ?? 0));
+// SQLite keeps what was committed, and the server's own shutdown takes seconds.
+process.stdin.on('close', () => child.kill('SIGKILL')).resume();

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { policySchema } from './match/policy.js';
+
+export const DEFAULT_MODEL = 'us.amazon.nova-pro-v1:0';
+
+const TABLE = /^dynamodb:\/\/([\w.-]{3,255})\/?$/i;
+const required = (what: string): z.ZodString => z.string({ error: `it must be ${what}` }).min(1, `it must be ${what}`);
+const deliverySource = required('a CSV file or the portal’s URL');
+
+/** Where a night finds things and how it judges them. Paths are on the worker's machine. */
+export const settingsSchema = z.strictObject({
+  invoices: required('a folder or s3://BUCKET/PREFIX'),
+  orders: required('a CSV file or dynamodb://TABLE'),
+  deliveries: z.preprocess((given) => (Array.isArray(given) ? given : [given]), z.array(deliverySource).min(1).max(2)),
+  records: required('dynamodb://TABLE').regex(TABLE, 'it must be dynamodb://TABLE'),
+  model: z.string().min(1).default(DEFAULT_MODEL),
+  policy: policySchema.optional(),
+  /** For all the requests about one invoice. */
+  portalTimeout: z.string().default('20s'),
+});
+export type Settings = z.output<typeof settingsSchema>;
+
+/** The input of `reconcileNight`, and the `reconcile` section of the configuration. The batch checks the last three. */
+export const nightSchema = settingsSchema.extend({
+  concurrency: z.number().optional(),
+  limits: z.looseObject({}).optional(),
+  batchLimits: z.looseObject({}).optional(),
+});
+export type NightInput = Partial<Omit<z.input<typeof nightSchema>, 'deliveries'>> & { deliveries?: string | string[] };
+
+/** What a worker is given. */
+export interface ReconcileOptions {
+  /** Defaults for every night. */
+  night?: NightInput;
+  /** The folder under which each night's report is written. A start cannot override it. */
+  reports?: string;
+}
+
+export function tableOf(location: string): string | undefined {
+  return TABLE.exec(location)?.[1];
+}
+
+export function isPortal(location: string): boolean {
+  return /^https?:\/\//i.test(location);
+}
+
+export function isS3(location: string): boolean {
+  return /^s3:\/\//i.test(location);
+}
+
+/** The name under which a source's records are kept. A trailing slash makes no new source. */
+export function sourceOf(invoices: string): string {
+  return invoices.replace(/(?<=[^/])\/+$/, '');
+}

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { ToolError } from '../../core/errors.js';
+import { defineTool, type OutcomeParts, outcome, type Tool } from '../../define.js';
+import { MAX_RESULT_BYTES } from '../../definition-checks.js';
+import type { InvoiceJob } from '../night-contract.js';
+import { checkExtraction } from '../reading/check.js';
+import { extractionSchema } from '../reading/extraction.js';
+import { MAX_FILE_BYTES, parseFile, unreadable } from '../reading/parse.js';
+import { isS3, type Settings } from '../settings.js';
+import { afterReading, type InvoiceContext, notesOf } from './notes.js';
+import { invoicesAt, invoicesReach, recordsAt, tableReach } from './places.js';
+
+const CHANGED = 'it was changed or removed after it was listed';
+
+/** Ends the run with the reading, for `curfew read`, or goes on to the order. */
+export type Then = typeof afterReading;
+
+export function fetchInvoice(settings: Pick<Settings, 'invoices'>, then: Then): Tool {
+  const { invoices } = settings;
+  const read = (ctx: InvoiceContext): ReturnType<ReturnType<typeof invoicesAt>['read']> =>
+    invoicesAt(settings, ctx).read(ctx.input, MAX_FILE_BYTES, ctx.signal);
+
+  async function open(ctx: InvoiceContext): Promise<OutcomeParts> {
+    const content = await read(ctx);
+    if (!('bytes' in content)) {
+      return then({ ...unreadable('problem' in content ? content.problem : CHANGED), transient: true });
+    }
+    const file = await parseFile(content.bytes, ctx.signal);
+    if (file.kind === 'read') return then(file.reading);
+    if (file.kind === 'text') return { result: file.text, notes: { text: file.text } };
+    const attachments = [{ format: file.format, pages: file.pages, reference: null }];
+    return { result: 'The invoice is attached.', attachments, notes: { text: null } };
+  }
+
+  return defineTool({
+    name: 'fetch_invoice',
+    description: 'Opens the one invoice of this run.',
+    input: z.object({}),
+    hidden: true,
+    effect: 'read',
+    dependency: 'invoices',
+    timeout: '2m',
+    maxResultBytes: MAX_RESULT_BYTES,
+    reach: invoicesReach(settings, 'read'),
+    only: isS3(invoices) ? ({ file }: InvoiceJob) => `${invoices.replace(/\/?$/, '/')}${file}` : undefined,
+    run: async (_input, ctx: InvoiceContext) => outcome(await open(ctx)),
+    async load(_reference, ctx) {
+      const content = await read(ctx);
+      if ('bytes' in content) return content.bytes;
+      throw new Error(`The invoice cannot be sent, because ${CHANGED}.`);
+    },
+  });
+}
+
+export function recallInvoice(settings: Settings): Tool {
+  return defineTool({
+    name: 'recall_invoice',
+    description: 'Takes the reading that an earlier night paid for.',
+    input: z.object({}),
+    hidden: true,
+    effect: 'read',
+    dependency: 'records',
+    reach: tableReach(settings.records, ['get']),
+    async run(_input, ctx: InvoiceContext) {
+      const { file, version } = ctx.input;
+      const reading = (await recordsAt(settings, ctx).get({ file, version }))?.reading;
+      return outcome(reading ? afterReading(reading) : { next: [{ tool: 'fetch_invoice', input: {} }] });
+    },
+  });
+}
+
+export function submitInvoice(then: Then): Tool {
+  return defineTool({
+    name: 'submit_invoice',
+    description: 'Report the fields of the invoice, once.',
+    input: extractionSchema,
+    effect: 'read',
+    needs: ['text', 'reading'],
+    run(extraction, ctx) {
+      const { text = null, reading } = notesOf(ctx);
+      // A second reading could be fitted to an order that the model has seen since.
+      if (reading) throw new ToolError('The invoice has been submitted, and cannot be changed.');
+      return outcome(then(checkExtraction(extraction, text)));
+    },
+  });
+}

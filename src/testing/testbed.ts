@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { DefaultLogger, Runtime } from '@temporalio/worker';
+import { type Curfew, connect } from '../client.js';
+import type { Agent } from '../define.js';
+import { startDevServer } from '../embedded/dev-server.js';
+import type { Responder } from '../sandbox/model/reply.js';
+import { type ModelStandIn, startModel } from '../sandbox/model/server.js';
+import { startWorker, type WorkerOptions } from '../worker.js';
+
+export interface TestbedOptions extends Omit<WorkerOptions, 'agents' | 'modelStandIn'> {
+  /** Agents, whose tools then share the test's variables; or the path of an agents file, served as `curfew worker` does. */
+  agents: Agent[] | string;
+  /** Plays the model. It can be replaced later, as `testbed.model.respond`. */
+  model: Responder;
+}
+
+export interface Testbed {
+  curfew: Curfew;
+  /** Its `bill` and `calls` count what really arrived. */
+  model: ModelStandIn;
+  address: string;
+  taskQueue: string;
+  close(): Promise<void>;
+}
+
+/** Only the first caller in a process can set Temporal's logger, and it may be the test itself. */
+function quieten(): void {
+  try {
+    Runtime.install({
+      logger: new DefaultLogger('ERROR'),
+      telemetryOptions: { logging: { filter: 'ERROR', forward: {} } },
+    });
+  } catch {}
+}
+
+/**
+ * Real workflows and a real Bedrock client, against a scripted stand-in for the model. It starts a Temporal dev server
+ * unless it is given an `address`. Each testbed has its own task queue, and so its own breakers.
+ */
+export async function startTestbed({ agents, model: respond, ...options }: TestbedOptions): Promise<Testbed> {
+  quieten();
+  const opened: (() => Promise<void>)[] = [];
+  async function close(): Promise<void> {
+    for (const step of opened.splice(0).reverse()) await step();
+  }
+  try {
+    const server = options.address ? undefined : await startDevServer();
+    if (server) opened.push(server.stop);
+    const address = server?.address ?? (options.address as string);
+    const taskQueue = options.taskQueue ?? `test-${randomUUID()}`;
+    const model = await startModel({ respond, keepRequests: true });
+    opened.push(model.close);
+    const worker = await startWorker({
+      breakerCoolOff: '2s',
+      shutdownGrace: '1ms',
+      ...options,
+      address,
+      taskQueue,
+      agents: typeof agents === 'string' ? [agents] : { inline: agents },
+      modelStandIn: model.url,
+    });
+    opened.push(worker.shutdown);
+    const curfew = await connect({ ...options, address, taskQueue });
+    opened.push(() => curfew.close());
+    return { curfew, model, address, taskQueue, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,97 @@
+/** How workflows call their activities. Model and tool calls get one attempt: the loop owns, and counts, retries. */
+import {
+  ActivityCancellationType,
+  ActivityFailure,
+  CancellationScope,
+  getExternalWorkflowHandle,
+  isCancellation,
+  proxyActivities,
+  proxyLocalActivities,
+  scheduleActivity,
+  TimeoutFailure,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { Preparations } from '../activities/prepare.js';
+import type { BreakerStatus, Report } from '../core/breaker.js';
+import { modelDependency } from '../core/manifest.js';
+import type { Lost, ModelOutcome, ModelRequest, NotSent, ToolOutcome, ToolRequest } from '../core/protocol.js';
+import { ACTIVITY_MARGIN_MS, type Alarm, breakerId, HEARTBEAT_TIMEOUT_MS, SIGNALS, toolQueue } from './contract.js';
+
+/** How long a call that is outside the limits waits for a worker. */
+const CLOSING_PATIENCE_MS = 5 * 60_000;
+
+type Local = Preparations & { breakerStatuses(dependencies: string[]): Promise<BreakerStatus[]> };
+
+const local = proxyLocalActivities<Local>({ startToCloseTimeout: '2m', retry: { maximumAttempts: 5 } });
+export const { prepareRun, prepareBatch, prepareConfiguredBatch, breakerStatuses } = local;
+
+/** A failed start shows its own message, and not "Activity task failed". */
+export async function orRefuse<Result>(preparation: Promise<Result>): Promise<Result> {
+  try {
+    return await preparation;
+  } catch (error) {
+    throw error instanceof ActivityFailure && error.cause ? error.cause : error;
+  }
+}
+
+const { notify } = proxyActivities<{ notify(alarm: Alarm): Promise<void> }>({
+  startToCloseTimeout: '15s',
+  scheduleToCloseTimeout: '1m',
+  retry: { maximumAttempts: 3 },
+});
+
+/** An alarm that cannot be delivered changes nothing else. Its activity's failure stays in history. */
+export function raiseAlarm(alarm: Alarm): Promise<void> {
+  return notify(alarm).catch(() => {});
+}
+
+/** An activity that never answered cannot report to its breaker, so its workflow does. */
+async function reportSilence(dependency: string, report: Report): Promise<void> {
+  const breaker = getExternalWorkflowHandle(breakerId(workflowInfo().taskQueue, dependency));
+  await CancellationScope.nonCancellable(() => breaker.signal(SIGNALS.report, report)).catch(() => {});
+}
+
+async function call<Outcome>(
+  name: string,
+  request: ModelRequest | ToolRequest,
+  where: { taskQueue?: string; summary: string; dependency?: string },
+): Promise<Outcome | Lost | NotSent> {
+  const { attemptId, runKey, timeoutMs, timeLeftMs } = request;
+  try {
+    return await scheduleActivity<Outcome>(name, [request], {
+      taskQueue: where.taskQueue,
+      summary: where.summary,
+      startToCloseTimeout: Math.min(timeoutMs, timeLeftMs ?? timeoutMs) + ACTIVITY_MARGIN_MS,
+      // Within the limits, the run's deadline ends the wait for a worker.
+      scheduleToStartTimeout: timeLeftMs === undefined ? CLOSING_PATIENCE_MS : undefined,
+      heartbeatTimeout: HEARTBEAT_TIMEOUT_MS,
+      retry: { maximumAttempts: 1 },
+      cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
+    });
+  } catch (error) {
+    // An activity that has started answers a cancellation with a value, so this one never started.
+    if (isCancellation(error)) return { tag: 'busy' };
+    const cause = error instanceof ActivityFailure ? error.cause : undefined;
+    const timeout = cause instanceof TimeoutFailure ? cause.timeoutType : undefined;
+    if (timeout === 'SCHEDULE_TO_START') return { tag: 'lost', kind: 'no worker' };
+    const kind = timeout === 'START_TO_CLOSE' ? 'timeout' : 'worker lost';
+    if (where.dependency) {
+      await reportSilence(where.dependency, {
+        attemptId,
+        runKey,
+        kind,
+        outcome: kind === 'timeout' ? 'fault' : 'unused',
+      });
+    }
+    return { tag: 'lost', kind };
+  }
+}
+
+export function callModel(request: ModelRequest): Promise<ModelOutcome> {
+  return call('converse', request, { summary: `step ${request.step}`, dependency: modelDependency(request.model) });
+}
+
+export function callTool(request: ToolRequest): Promise<ToolOutcome> {
+  const { tool, dependency } = request;
+  return call(tool, request, { taskQueue: toolQueue(workflowInfo().taskQueue, tool), summary: tool, dependency });
+}

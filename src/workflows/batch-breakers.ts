@@ -1,0 +1,59 @@
+import { type BreakerStatus, DEFAULT_COOL_OFF_MS } from '../core/breaker.js';
+import { modelDependency, requiredDependencies } from '../core/manifest.js';
+import { breakerStatuses } from './activities.js';
+import type { BatchState } from './batch-state.js';
+
+const FIRST_PAUSE_MS = 1000;
+const OUTAGES_KEPT = 200;
+
+/** A batch's view of the breakers that its runs need. It looks only when there is trouble, and ever less often. */
+export class BatchBreakers {
+  nextLookAt = 0;
+  private statuses: BreakerStatus[] = [];
+  private pauseMs = FIRST_PAUSE_MS;
+
+  constructor(private readonly state: BatchState) {}
+
+  of(dependency: string): BreakerStatus | undefined {
+    return this.statuses.find((status) => status.dependency === dependency);
+  }
+
+  down(): BreakerStatus[] {
+    return this.statuses.filter((status) => status.state !== 'closed');
+  }
+
+  coolOffMs(): number {
+    return this.statuses[0]?.coolOffMs ?? DEFAULT_COOL_OFF_MS;
+  }
+
+  lookSoon(): void {
+    this.nextLookAt = 0;
+    this.pauseMs = FIRST_PAUSE_MS;
+  }
+
+  async look(): Promise<void> {
+    const { manifest } = this.state.plan;
+    const dependencies = [modelDependency(manifest.head.model), ...requiredDependencies(manifest)];
+    this.nextLookAt = Number.POSITIVE_INFINITY;
+    this.statuses = await breakerStatuses(dependencies).catch(() => this.statuses);
+    this.keepOutages();
+
+    const down = this.down();
+    if (down.length === 0 && this.state.parked.length === 0) return;
+    const coolsAt = Math.max(0, ...down.map(({ trialAt = '' }) => Date.parse(trialAt)));
+    const waitMs = coolsAt > Date.now() ? coolsAt - Date.now() : this.pauseMs;
+    this.pauseMs = Math.min(this.pauseMs * 2, this.coolOffMs());
+    // A run that ended during the look has already asked for another.
+    this.nextLookAt = Math.min(this.nextLookAt, Date.now() + Math.min(waitMs, this.coolOffMs()));
+  }
+
+  private keepOutages(): void {
+    const { outages, startedAt } = this.state;
+    for (const outage of this.statuses.flatMap((status) => status.outages)) {
+      if (outage.closedAt && Date.parse(outage.closedAt) < startedAt) continue;
+      const known = outages.find((kept) => kept.dependency === outage.dependency && kept.openedAt === outage.openedAt);
+      if (known) known.closedAt = outage.closedAt;
+      else if (outages.length < OUTAGES_KEPT) outages.push({ ...outage });
+    }
+  }
+}

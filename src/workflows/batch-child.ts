@@ -1,0 +1,70 @@
+import {
+  ChildWorkflowFailure,
+  type ChildWorkflowHandle,
+  ParentClosePolicy,
+  startChild,
+  TerminatedFailure,
+  TimeoutFailure,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { Grant } from '../core/batch-ledger.js';
+import { messageOf } from '../core/errors.js';
+import type { RunResult, Stop } from '../core/result.js';
+import type { agentRun } from './agent-run.js';
+import type { Item, Parked } from './batch-state.js';
+import { type BatchPlan, backstopMs, childId } from './contract.js';
+import { stopSignal } from './halt.js';
+import { asCode, attributes } from './visibility.js';
+
+function whyItDied(error: unknown): Stop {
+  const cause = error instanceof ChildWorkflowFailure ? error.cause : error;
+  if (cause instanceof TimeoutFailure)
+    return { reason: 'DEADLINE', message: 'Temporal ended the run at its backstop.' };
+  if (cause instanceof TerminatedFailure) return { reason: 'CANCELLED', message: 'The run was terminated.' };
+  return { reason: 'CANCELLED', message: `The run could not start: ${messageOf(cause)}` };
+}
+
+/** One execution of one of a batch's runs. A parked run goes on under the same workflow id. */
+export class Child {
+  readonly runId: string;
+  readonly startedAt = Date.now();
+  readonly ending: Promise<{ result: RunResult } | { died: Stop }>;
+  private readonly handle: Promise<ChildWorkflowHandle<typeof agentRun>>;
+
+  constructor(
+    plan: BatchPlan,
+    readonly item: Item | Parked,
+    readonly grant: Grant,
+    readonly options: { isTrial: boolean; label?: string },
+  ) {
+    const { workflowId: batch } = workflowInfo();
+    const { manifest, settings } = plan;
+    const { agent } = manifest;
+    const limits = { ...plan.limits, usd: grant.usd };
+    this.runId = childId(batch, item.index);
+    this.handle = startChild<typeof agentRun>('agentRun', {
+      workflowId: this.runId,
+      args: [
+        'executionId' in item
+          ? { resume: { execution: item.executionId }, limits }
+          : { agent, input: item.input, limits, settings, batch },
+      ],
+      workflowExecutionTimeout: backstopMs(manifest, limits),
+      // If the batch is terminated, its runs still make their closing calls.
+      parentClosePolicy: ParentClosePolicy.REQUEST_CANCEL,
+      staticSummary: asCode(options.label ?? `${agent} ${item.index}`),
+      ...(plan.searchable && { typedSearchAttributes: attributes({ agent, night: batch }) }),
+    });
+    this.ending = this.handle
+      .then((handle) => handle.result())
+      .then(
+        (result) => ({ result }),
+        (error: unknown) => ({ died: whyItDied(error) }),
+      );
+  }
+
+  /** It is no fault if the run has ended in the meantime. */
+  async stop(stop: Stop): Promise<void> {
+    await this.handle.then((handle) => handle.signal(stopSignal, stop)).catch(() => {});
+  }
+}

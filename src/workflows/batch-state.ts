@@ -1,0 +1,68 @@
+import { type BatchLedger, NO_USAGE } from '../core/batch-ledger.js';
+import type { Parking } from '../core/parking.js';
+import type { Json, Outage, RunResult, Stop, Usage } from '../core/result.js';
+import type { BatchPlan } from './contract.js';
+
+export interface Item {
+  index: number;
+  input: Json;
+}
+
+export interface Parked extends Item, Parking {
+  executionId: string;
+  stop: Stop;
+  usage: Usage;
+  /** Its closing call, if it has one, went through. */
+  closed: boolean;
+}
+
+/** It crosses continue-as-new, so its shape is a stored format. */
+export interface BatchState {
+  plan: BatchPlan;
+  startedAt: number;
+  ledger: BatchLedger;
+  /** Inputs that have not started. The first has the index `started`. */
+  queue: Json[];
+  started: number;
+  neverStarted: number;
+  /** The feed has more pages. */
+  listing: boolean;
+  parked: Parked[];
+  outages: Outage[];
+  /** Trials in the present outage. */
+  trials: number;
+  /** Runs in a row that could not afford one step with what was left. Absent until the budget has stopped a run. */
+  starved?: number;
+}
+
+export function newBatch(plan: BatchPlan, queue: Json[], listing: boolean): BatchState {
+  const ledger = { spent: '0', usage: { ...NO_USAGE }, counts: {} };
+  return {
+    plan,
+    startedAt: Date.now(),
+    ledger,
+    queue,
+    started: 0,
+    neverStarted: 0,
+    listing,
+    parked: [],
+    outages: [],
+    trials: 0,
+  };
+}
+
+/** How one input ended. `result` is absent for a run that died, never started, or was still parked at the end. */
+export interface Finished {
+  input: Json;
+  runId: string | null;
+  stop: Stop;
+  closed: boolean;
+  result?: RunResult;
+}
+
+/** Where a batch's inputs come from, beyond those it starts with, and where their endings go. */
+export interface Feed {
+  nextPage(): Promise<{ inputs: Json[]; more: boolean } | { stop: Stop }>;
+  finished(items: Finished[]): Promise<void>;
+  labelOf?(input: Json): string;
+}

@@ -1,0 +1,264 @@
+import { condition, defineQuery, setCurrentDetails, setHandler, workflowInfo } from '@temporalio/workflow';
+import { addCount, addSpend, addUsage, grantFor, NO_USAGE } from '../core/batch-ledger.js';
+import { parseDuration } from '../core/duration.js';
+import { toUsd } from '../core/money.js';
+import { keepsItsPlace, readyAt, trialIsForNewInput } from '../core/parking.js';
+import type { BatchResult, RunResult, Stop } from '../core/result.js';
+import { unavailable } from '../core/stop.js';
+import { BatchBreakers } from './batch-breakers.js';
+import { Child } from './batch-child.js';
+import type { BatchState, Feed, Finished, Item, Parked } from './batch-state.js';
+import { type BatchStatus, childId, QUERIES } from './contract.js';
+import type { Halt } from './halt.js';
+import { asCode, countStop, gaugeSpend, label } from './visibility.js';
+
+/** One costly input must not end the batch while cheaper ones still fit. */
+const STARVED_TO_STOP = 3;
+const PAGE_TRIES_AFTER_HALT = 2;
+
+/** Runs many inputs as child runs, within one budget and deadline, and waits out outages off their clocks. */
+export class Batch {
+  private readonly running = new Set<Child>();
+  private readonly breakers: BatchBreakers;
+  private readonly deadlineAt: number;
+  private readonly unreported: Finished[] = [];
+  private endings = 0;
+  private paging?: { stop: Stop; failures: number; retryAt: number };
+  private stop?: Stop;
+
+  constructor(
+    private readonly state: BatchState,
+    private readonly halt: Halt,
+    private readonly feed?: Feed,
+  ) {
+    const { batchLimits, manifest, searchable } = state.plan;
+    this.breakers = new BatchBreakers(state);
+    this.deadlineAt = state.startedAt + parseDuration(batchLimits.duration, 'batchLimits.duration');
+    halt.setDeadline(
+      this.deadlineAt - Date.now(),
+      `batchLimits.duration is ${batchLimits.duration}, and the time is up.`,
+    );
+    setHandler(defineQuery<BatchStatus>(QUERIES.status), () => this.status(), { description: 'Live counters' });
+    label(searchable, { agent: manifest.agent, night: workflowInfo().workflowId });
+  }
+
+  /** It returns nothing when the batch should continue as new, which it does only with no run in flight. */
+  async run(): Promise<BatchResult | undefined> {
+    const { state } = this;
+    for (;;) {
+      const seen = this.endings;
+      if (Date.now() >= this.breakers.nextLookAt) await this.lookAtBreakers();
+      await this.report();
+      const stop = this.halt.stop ?? this.budgetStop() ?? (this.paging?.stop.permanent ? this.paging.stop : undefined);
+      if (stop || this.isFinished()) return this.end(stop);
+
+      if (workflowInfo().continueAsNewSuggested) {
+        if (this.running.size === 0 && this.unreported.length === 0) return undefined;
+      } else if (state.queue.length === 0 && state.listing && Date.now() >= (this.paging?.retryAt ?? 0)) {
+        await this.nextPage();
+        continue;
+      } else {
+        this.startRuns();
+      }
+      this.show();
+      const wakes = (): boolean =>
+        this.endings !== seen || this.halt.stop !== undefined || this.budgetStop() !== undefined;
+      const waitMs = Math.min(this.breakers.nextLookAt, this.paging?.retryAt ?? Number.POSITIVE_INFINITY) - Date.now();
+      await (Number.isFinite(waitMs) ? condition(wakes, Math.max(1, waitMs)) : condition(wakes));
+    }
+  }
+
+  private isFinished(): boolean {
+    const { queue, listing, parked } = this.state;
+    return queue.length === 0 && !listing && parked.length === 0 && this.running.size === 0;
+  }
+
+  private budgetStop(atLeast: number = STARVED_TO_STOP): Stop | undefined {
+    const { starved = -1, plan, ledger } = this.state;
+    const message = `batchLimits.usd is ${plan.batchLimits.usd} and ${ledger.usage.usd} is used: no further run fits.`;
+    return starved >= atLeast ? { reason: 'BUDGET_EXHAUSTED', message } : undefined;
+  }
+
+  private async nextPage(): Promise<void> {
+    const page = (await this.feed?.nextPage()) ?? { inputs: [], more: false };
+    if ('stop' in page) {
+      const failures = (this.paging?.failures ?? 0) + 1;
+      const retryAt = Date.now() + Math.min(1000 * 2 ** failures, this.breakers.coolOffMs());
+      this.paging = { stop: page.stop, failures, retryAt };
+      return;
+    }
+    this.paging = undefined;
+    this.state.queue = page.inputs;
+    this.state.listing = page.more;
+  }
+
+  private async lookAtBreakers(): Promise<void> {
+    const { state } = this;
+    // A run that is parked during the look is judged at the next, by a status that knows of its faults.
+    const before = [...state.parked];
+    await this.breakers.look();
+    if (this.breakers.down().length === 0) state.trials = 0;
+    for (const parked of before) {
+      if (!keepsItsPlace(parked, this.breakers.of(parked.dependency), state.startedAt)) this.giveUp(parked);
+    }
+  }
+
+  private giveUp(parked: Parked): void {
+    this.state.parked = this.state.parked.filter((other) => other !== parked);
+    const { input, stop, closed } = parked;
+    this.finish({ input, stop, closed, runId: childId(workflowInfo().workflowId, parked.index) });
+  }
+
+  private nextItem(): Item | undefined {
+    const { queue, started, parked, trials } = this.state;
+    const now = Date.now();
+    const fresh = queue.length > 0 ? { index: started, input: queue[0] ?? null } : undefined;
+    // A run has stopped, and the breakers have not yet been asked why.
+    if (this.breakers.nextLookAt === 0) return undefined;
+    const down = this.breakers.down();
+    if (down.length === 0) return parked.find((run) => readyAt(run, this.breakers.of(run.dependency)) <= now) ?? fresh;
+
+    const trialAllowed = down.every((breaker) => breaker.state === 'half-open' && !breaker.trialUnderWay);
+    if (!trialAllowed || [...this.running].some((child) => child.options.isTrial)) return undefined;
+    const inTurn = parked.find((run) => (run.notTrialBefore ?? 0) <= now);
+    return trialIsForNewInput(trials + 1) ? (fresh ?? inTurn) : (inTurn ?? fresh);
+  }
+
+  private startRuns(): void {
+    const { state } = this;
+    const { plan, ledger } = state;
+    while (this.running.size < plan.concurrency) {
+      const item: Item | Parked | undefined = this.nextItem();
+      if (!item) return;
+      const held = [...this.running].map((child) => child.grant.held);
+      const money = { budgetUsd: plan.batchLimits.usd, ceilingUsd: plan.limits.usd, spent: ledger.spent, held };
+      const grant = grantFor(money, 'usage' in item ? (item as Parked).usage.usd : 0);
+      if (grant === 'exhausted') state.starved = STARVED_TO_STOP;
+      if (typeof grant === 'string') return;
+
+      if (item.index === state.started) {
+        state.queue.shift();
+        state.started += 1;
+      }
+      state.parked = state.parked.filter((run) => run !== item);
+      const isTrial = this.breakers.down().length > 0;
+      if (isTrial) state.trials += 1;
+      const child = new Child(plan, item, grant, { isTrial, label: this.feed?.labelOf?.(item.input) });
+      this.running.add(child);
+      void child.ending.then((ending) => this.takeEnding(child, ending));
+    }
+  }
+
+  private takeEnding(child: Child, ending: { result: RunResult } | { died: Stop }): void {
+    const { state } = this;
+    const { item, grant, runId, startedAt } = child;
+    const { index, input } = item;
+    const before = 'executionId' in item ? item : { usage: NO_USAGE, strikes: 0 };
+    this.running.delete(child);
+    this.endings += 1;
+    if (child.options.isTrial) this.breakers.lookSoon();
+
+    if ('died' in ending) {
+      // What it spent died with it, so it is taken to have spent all that it could.
+      addSpend(state.ledger, grant.held);
+      this.finish({ input, runId, stop: ending.died, closed: false });
+      return;
+    }
+    const { result } = ending;
+    const { stop, usage, executionId } = result;
+    addUsage(state.ledger, usage, before.usage);
+    if (grant.lowered && stop.reason === 'BUDGET_EXHAUSTED' && stop.message.startsWith('limits.usd')) {
+      state.starved = (state.starved ?? 0) + 1;
+    } else if (state.starved) state.starved = 0;
+
+    const closed = !state.plan.manifest.closing || result.observations.at(-1)?.status === 'ok';
+    if (stop.dependency === undefined || stop.permanent) {
+      this.finish({ input, runId, stop, closed, result });
+      return;
+    }
+    const endedAt = Date.now();
+    const notTrialBefore = child.options.isTrial ? endedAt + this.breakers.coolOffMs() * 1.5 : undefined;
+    const parking = { dependency: stop.dependency, startedAt, endedAt, strikes: before.strikes, notTrialBefore };
+    state.parked.push({ index, input, executionId, stop, usage, closed, standing: 'new', ...parking });
+    this.breakers.lookSoon();
+  }
+
+  private finish(finished: Finished): void {
+    addCount(this.state.ledger, finished.stop.reason, 1);
+    if (this.feed) this.unreported.push(finished);
+  }
+
+  private async report(): Promise<void> {
+    while (this.unreported.length > 0) await this.feed?.finished(this.unreported.splice(0));
+  }
+
+  /** A batch that runs out of time while it waits for a dependency was stopped by that dependency. */
+  private reasonFor(halt: Stop | undefined): Stop {
+    if (!halt) return this.budgetStop(0) ?? { reason: 'DONE', message: 'Every input was run.' };
+    if (halt.reason !== 'DEADLINE') return halt;
+    const onlyParked = this.state.queue.length === 0 && !this.state.listing ? this.state.parked[0] : undefined;
+    const dependency = (this.breakers.down()[0] ?? onlyParked)?.dependency;
+    if (!dependency) return this.paging?.stop ?? halt;
+    return unavailable(
+      dependency,
+      `it was still down when batchLimits.duration (${this.state.plan.batchLimits.duration}) ran out.`,
+    );
+  }
+
+  private async end(halt: Stop | undefined): Promise<BatchResult> {
+    const { state } = this;
+    const stop = this.reasonFor(halt);
+    if (halt) await Promise.all([...this.running].map((child) => child.stop(halt)));
+    await condition(() => this.running.size === 0);
+    for (const parked of state.parked) this.giveUp(parked);
+
+    for (let failures = 0; state.queue.length > 0 || (state.listing && failures < PAGE_TRIES_AFTER_HALT); ) {
+      state.neverStarted += state.queue.length;
+      for (const input of state.queue.splice(0)) this.finish({ input, runId: null, stop, closed: false });
+      await this.report();
+      if (state.listing) await this.nextPage();
+      if (this.paging) failures += 1;
+    }
+    await Promise.all([this.report(), this.breakers.look()]);
+
+    this.stop = stop;
+    this.show();
+    label(state.plan.searchable, { stopReason: stop.reason });
+    countStop(state.plan.manifest.agent, stop);
+    const { counts, usage } = state.ledger;
+    usage.elapsedMs = Date.now() - state.startedAt;
+    return { stop, counts, usage, outages: state.outages };
+  }
+
+  private show(): void {
+    const { agent, finished, total, usage, heldUsd, budgetUsd, breakers } = this.status();
+    gaugeSpend(agent, { spent: usage.usd, held: heldUsd, ceiling: budgetUsd });
+    const waiting = breakers.map(({ dependency }) => `; waiting for ${asCode(dependency)}`).join('');
+    setCurrentDetails(`${finished} of ${total} finished; ${usage.usd.toFixed(2)} of ${budgetUsd} USD${waiting}`);
+  }
+
+  /** For people only: it reads the real clock. */
+  private status(): BatchStatus {
+    const { plan, ledger, queue, started, neverStarted, listing, parked, outages, startedAt } = this.state;
+    const now = this.stop ? startedAt + ledger.usage.elapsedMs : workflowInfo().unsafe.now();
+    const running = [...this.running];
+    return {
+      kind: 'batch',
+      agent: plan.manifest.agent,
+      stop: this.stop,
+      total: started + neverStarted + queue.length,
+      listing,
+      started,
+      finished: Object.values(ledger.counts).reduce((sum, count) => sum + count, 0),
+      running: running.map(({ runId, options }) => ({ runId, label: options.label })),
+      parked: parked.length,
+      counts: ledger.counts,
+      usage: { ...ledger.usage, elapsedMs: now - startedAt },
+      heldUsd: toUsd(running.reduce((sum, child) => sum + child.grant.held, 0n)),
+      budgetUsd: plan.batchLimits.usd,
+      timeLeftMs: Math.max(0, this.deadlineAt - now),
+      breakers: this.breakers.down(),
+      outages,
+    };
+  }
+}

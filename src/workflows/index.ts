@@ -1,0 +1,4 @@
+export { agentBatch } from './agent-batch.js';
+export { agentRun } from './agent-run.js';
+export { breaker } from './breaker.js';
+export { reconcileNight } from './reconcile-night.js';

@@ -1,0 +1,96 @@
+import { CancellationScope, condition, sleep, workflowInfo } from '@temporalio/workflow';
+import { parseDuration } from '../core/duration.js';
+import type { Lost, ModelOutcome, ModelRequest, ToolOutcome, ToolRequest } from '../core/protocol.js';
+import type { Stop } from '../core/result.js';
+import type { RunState } from '../core/run-state.js';
+import type { World } from '../core/world.js';
+import { callModel, callTool } from './activities.js';
+import type { Halt } from './halt.js';
+
+/** Time for a heartbeat to carry a cancellation to a call, and for its outcome to come back. */
+const CANCEL_GRACE_MS = 5000;
+
+/** The loop's world, made of Temporal's timers and activities. */
+export class RunWorld implements World {
+  private readonly durationMs: number;
+  private banked: number;
+  /** When the run's clock last started. Absent while a person is asked. */
+  private since?: number;
+
+  constructor(
+    private readonly state: RunState,
+    private readonly halt: Halt,
+  ) {
+    this.durationMs = parseDuration(state.limits.duration, 'limits.duration');
+    this.banked = state.ledger.elapsedMs;
+    this.startClock();
+  }
+
+  now(): number {
+    return Date.now();
+  }
+
+  elapsedMs(now: number = Date.now()): number {
+    return this.banked + (this.since === undefined ? 0 : now - this.since);
+  }
+
+  timeLeftMs(now?: number): number {
+    return Math.max(0, this.durationMs - this.elapsedMs(now));
+  }
+
+  halted(): Stop | undefined {
+    return this.halt.stop;
+  }
+
+  callModel(request: ModelRequest): Promise<ModelOutcome> {
+    return this.untilHalted(() => callModel(request));
+  }
+
+  callTool(request: ToolRequest): Promise<ToolOutcome> {
+    return request.timeLeftMs === undefined ? callTool(request) : this.untilHalted(() => callTool(request));
+  }
+
+  async sleep(ms: number, options?: { evenIfHalted: boolean }): Promise<void> {
+    if (options?.evenIfHalted) await sleep(ms);
+    else if (!this.halted()) await condition(() => this.halted() !== undefined, ms);
+  }
+
+  async waitForPerson(decided: () => boolean, ms: number): Promise<void> {
+    if (ms <= 0) return;
+    this.stopClock();
+    this.halt.clearDeadline();
+    await condition(() => decided() || this.halted() !== undefined, ms, { summary: 'approval' });
+    this.startClock();
+  }
+
+  wantsFreshHistory(): boolean {
+    return workflowInfo().continueAsNewSuggested;
+  }
+
+  stopClock(): void {
+    this.banked = this.elapsedMs();
+    this.since = undefined;
+    this.state.ledger.elapsedMs = this.banked;
+  }
+
+  private startClock(): void {
+    this.since = Date.now();
+    this.halt.setDeadline(this.timeLeftMs(), `limits.duration is ${this.state.limits.duration}, and the time is up.`);
+  }
+
+  /** The deadline waits for nothing. A cancellation waits a short while, to learn what became of the call. */
+  private async untilHalted<Outcome>(call: () => Promise<Outcome>): Promise<Outcome | Lost> {
+    this.state.ledger.elapsedMs = this.elapsedMs();
+    const scope = new CancellationScope({ cancellable: true });
+    let outcome: Outcome | undefined;
+    void scope.run(call).then((value) => {
+      outcome = value;
+    });
+    await condition(() => outcome !== undefined || this.halted() !== undefined);
+    if (outcome) return outcome;
+    scope.cancel();
+    if (this.halted()?.reason === 'DEADLINE') return { tag: 'lost', kind: 'deadline' };
+    await condition(() => outcome !== undefined, CANCEL_GRACE_MS);
+    return outcome ?? { tag: 'lost', kind: 'cancelled' };
+  }
+}
