@@ -65,6 +65,11 @@ export interface Tool<Input extends z.ZodType = z.ZodType, Result = unknown, Run
   novelty?: 'call' | 'result';
   /** A longer result is cut, and the cut marked. Default 32,000. */
   maxResultBytes?: number;
+  /**
+   * For a quick `read`: run it as a local activity where the workflow's own worker serves it, which saves a round trip
+   * through the server. If that worker dies, the call may be made again without being counted.
+   */
+  local?: boolean;
   /** Only code may call it. */
   hidden?: boolean;
   /** The keys of the notes that `ctx.notes` holds. */

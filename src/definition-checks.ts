@@ -39,6 +39,7 @@ const toolSchema = z.strictObject({
       units: z.int().nonnegative(),
       novelty: z.enum(['call', 'result']),
       maxResultBytes: z.int().min(200).max(MAX_RESULT_BYTES),
+      local: z.boolean(),
       hidden: z.boolean(),
       needs: z.array(z.string()),
       reach: z.array(reachSchema),
@@ -81,7 +82,10 @@ function about(kind: string, definition: unknown, check: () => void): void {
 }
 
 export function checkTool(tool: unknown): void {
-  about('Tool', tool, () => parseOrRefuse(toolSchema, tool));
+  about('Tool', tool, () => {
+    const { local, effect } = parseOrRefuse(toolSchema, tool);
+    if (local && effect !== 'read') throw new InputError("local: it needs effect: 'read', as it may run twice.");
+  });
 }
 
 export function checkAgent(definition: unknown): void {

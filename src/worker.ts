@@ -9,7 +9,7 @@ import { notify } from './activities/notify.js';
 import { preparations } from './activities/prepare.js';
 import { RunCache } from './activities/run-cache.js';
 import type { Services } from './activities/services.js';
-import { toolActivity } from './activities/tool.js';
+import { localToolActivity, toolActivity } from './activities/tool.js';
 import { type AgentEntry, type AgentModule, Catalog, loadCatalog } from './catalog.js';
 import { dataConverter } from './codec/converter.js';
 import { type ConnectOptions, resolveTarget, type Target, unreachable } from './connection.js';
@@ -68,11 +68,12 @@ function chooseTools(catalog: Catalog, wanted: string[] | undefined): string[] {
   return [...new Set(wanted ?? known)];
 }
 
-function mainActivities(services: Services): object {
+function mainActivities(services: Services, tools: string[]): object {
   const { client, taskQueue, webhook } = services;
   return {
     ...preparations(services),
     converse: modelActivity(services),
+    localTool: localToolActivity(services, tools),
     notify: (alarm: Alarm) => notify(webhook, alarm),
     async breakerStatuses(dependencies: string[]) {
       const statuses = await Promise.all(dependencies.map((name) => queryBreaker(client, breakerId(taskQueue, name))));
@@ -177,7 +178,8 @@ async function assemble(
     ...shared,
     taskQueue,
     workflowBundle: workflowBundle(converter.failureConverterPath !== undefined),
-    activities: mainActivities(services),
+    activities: mainActivities(services, tools),
+    maxConcurrentLocalActivityExecutions: MAX_CONCURRENCY,
     maxCachedWorkflows: 2 * MAX_CONCURRENCY,
     // After a worker's death, its runs wait this long before another worker takes them.
     stickyQueueScheduleToStartTimeout: '5s',

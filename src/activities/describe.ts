@@ -55,6 +55,7 @@ function toolRules(tool: Tool): ToolRules {
     dependency: tool.dependency,
     required: tool.required ?? true,
     repeatable: tool.effect === 'read' || tool.idempotent === true,
+    local: tool.local,
     approval: tool.approval ?? false,
     units: tool.units ?? 0,
     novelty: tool.novelty ?? 'call',

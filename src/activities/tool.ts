@@ -1,7 +1,7 @@
 import { Context } from '@temporalio/activity';
 import type { Report } from '../core/breaker.js';
 import { formatDuration } from '../core/duration.js';
-import type { ToolOutcome, ToolRequest } from '../core/protocol.js';
+import type { LocalResult, ToolOutcome, ToolRequest } from '../core/protocol.js';
 import { attempt, withHeartbeat } from './attempt.js';
 import { timeTool } from './metrics.js';
 import type { Services } from './services.js';
@@ -35,4 +35,14 @@ async function runTool(services: Services, request: ToolRequest): Promise<ToolOu
 /** Every outcome is a value, so that no argument or result reaches the worker's log as part of a failure. */
 export function toolActivity(services: Services): (request: ToolRequest) => Promise<ToolOutcome> {
   return (request) => withHeartbeat(() => runTool(services, request));
+}
+
+export function localToolActivity(
+  services: Services,
+  served: string[],
+): (request: ToolRequest) => Promise<LocalResult> {
+  return async (request) => {
+    const { tool, input, idempotencyKey } = request;
+    return served.includes(tool) ? { tool, input, idempotencyKey, outcome: await runTool(services, request) } : null;
+  };
 }

@@ -13,6 +13,7 @@ export interface ToolRules {
   required: boolean;
   /** It may run again after an unknown outcome. */
   repeatable: boolean;
+  local?: boolean;
   approval: boolean;
   units: number;
   novelty: 'call' | 'result';

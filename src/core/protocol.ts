@@ -75,7 +75,11 @@ export interface ToolRequest extends Request {
   runInput?: Json;
   notes?: Record<string, Json>;
   dependency?: string;
+  local?: boolean;
 }
+
+/** History keeps only a local activity's result, so the result says what was asked. `null`: this worker lacks the tool. */
+export type LocalResult = (Pick<ToolRequest, 'tool' | 'input' | 'idempotencyKey'> & { outcome: ToolOutcome }) | null;
 
 /** Nothing was sent, so nothing is counted. */
 export type NotSent = { tag: 'busy' } | { tag: 'open'; dependency: string };

@@ -27,9 +27,10 @@ export function toolRequest(state: RunState, call: Call, rules: ToolRules): Tool
     tool: call.tool,
     input: call.input,
     idempotencyKey: `${state.key}-${call.id}`,
-    ...(jsonBytes(state.input) <= INLINE_INPUT_BYTES && { runInput: state.input }),
+    ...((rules.local || jsonBytes(state.input) <= INLINE_INPUT_BYTES) && { runInput: state.input }),
     ...(notes.length > 0 && { notes: Object.fromEntries(notes) }),
     dependency: rules.dependency,
+    local: rules.local,
     timeoutMs: rules.timeoutMs,
   };
 }

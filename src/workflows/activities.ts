@@ -8,13 +8,22 @@ import {
   proxyActivities,
   proxyLocalActivities,
   scheduleActivity,
+  scheduleLocalActivity,
   TimeoutFailure,
   workflowInfo,
 } from '@temporalio/workflow';
 import type { Preparations } from '../activities/prepare.js';
 import type { BreakerStatus, Report } from '../core/breaker.js';
 import { modelDependency } from '../core/manifest.js';
-import type { Lost, ModelOutcome, ModelRequest, NotSent, ToolOutcome, ToolRequest } from '../core/protocol.js';
+import type {
+  LocalResult,
+  Lost,
+  ModelOutcome,
+  ModelRequest,
+  NotSent,
+  ToolOutcome,
+  ToolRequest,
+} from '../core/protocol.js';
 import { ACTIVITY_MARGIN_MS, type Alarm, breakerId, HEARTBEAT_TIMEOUT_MS, SIGNALS, toolQueue } from './contract.js';
 
 /** How long a call that is outside the limits waits for a worker. */
@@ -51,17 +60,21 @@ async function reportSilence(dependency: string, report: Report): Promise<void> 
   await CancellationScope.nonCancellable(() => breaker.signal(SIGNALS.report, report)).catch(() => {});
 }
 
+function startToCloseMs({ timeoutMs, timeLeftMs = timeoutMs }: ModelRequest | ToolRequest): number {
+  return Math.min(timeoutMs, timeLeftMs) + ACTIVITY_MARGIN_MS;
+}
+
 async function call<Outcome>(
   name: string,
   request: ModelRequest | ToolRequest,
   where: { taskQueue?: string; summary: string; dependency?: string },
 ): Promise<Outcome | Lost | NotSent> {
-  const { attemptId, runKey, timeoutMs, timeLeftMs } = request;
+  const { attemptId, runKey, timeLeftMs } = request;
   try {
     return await scheduleActivity<Outcome>(name, [request], {
       taskQueue: where.taskQueue,
       summary: where.summary,
-      startToCloseTimeout: Math.min(timeoutMs, timeLeftMs ?? timeoutMs) + ACTIVITY_MARGIN_MS,
+      startToCloseTimeout: startToCloseMs(request),
       // Within the limits, the run's deadline ends the wait for a worker.
       scheduleToStartTimeout: timeLeftMs === undefined ? CLOSING_PATIENCE_MS : undefined,
       heartbeatTimeout: HEARTBEAT_TIMEOUT_MS,
@@ -91,7 +104,22 @@ export function callModel(request: ModelRequest): Promise<ModelOutcome> {
   return call('converse', request, { summary: `step ${request.step}`, dependency: modelDependency(request.model) });
 }
 
-export function callTool(request: ToolRequest): Promise<ToolOutcome> {
-  const { tool, dependency } = request;
-  return call(tool, request, { taskQueue: toolQueue(workflowInfo().taskQueue, tool), summary: tool, dependency });
+async function callLocally(request: ToolRequest): Promise<ToolOutcome | undefined> {
+  try {
+    const result = await scheduleLocalActivity<LocalResult>('localTool', [request], {
+      summary: request.tool,
+      startToCloseTimeout: startToCloseMs(request),
+      retry: { maximumAttempts: 1 },
+      cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
+    });
+    return result?.outcome;
+  } catch (error) {
+    return { tag: 'lost', kind: isCancellation(error) ? 'cancelled' : 'timeout' };
+  }
+}
+
+export async function callTool(request: ToolRequest): Promise<ToolOutcome> {
+  const { tool, dependency, local } = request;
+  const where = { taskQueue: toolQueue(workflowInfo().taskQueue, tool), summary: tool, dependency };
+  return (local ? await callLocally(request) : undefined) ?? call(tool, request, where);
 }

@@ -23,6 +23,7 @@ export function findOrder(settings: Settings): Tool {
     description: 'Look up an order number that is printed on the invoice.',
     input: z.object({ reference: z.string().max(200).optional() }),
     effect: 'read',
+    local: true,
     dependency: 'orders',
     needs: ['reading', 'lookups', 'text'],
     reach: tableReach(settings.orders, ORDER_ACTIONS),

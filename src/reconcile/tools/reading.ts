@@ -38,6 +38,7 @@ export function fetchInvoice(settings: Pick<Settings, 'invoices'>, then: Then): 
     input: z.object({}),
     hidden: true,
     effect: 'read',
+    local: true,
     dependency: 'invoices',
     timeout: '2m',
     maxResultBytes: MAX_RESULT_BYTES,
@@ -59,6 +60,7 @@ export function recallInvoice(settings: Settings): Tool {
     input: z.object({}),
     hidden: true,
     effect: 'read',
+    local: true,
     dependency: 'records',
     reach: tableReach(settings.records, ['get']),
     async run(_input, ctx: InvoiceContext) {
@@ -75,6 +77,7 @@ export function submitInvoice(then: Then): Tool {
     description: 'Report the fields of the invoice, once.',
     input: extractionSchema,
     effect: 'read',
+    local: true,
     needs: ['text', 'reading'],
     run(extraction, ctx) {
       const { text = null, reading } = notesOf(ctx);
