@@ -4,8 +4,9 @@ import { DEFAULT_TASK_QUEUE } from './workflows/contract.js';
 
 /** What is not given here comes from Temporal's standard variables and profiles, TLS and API keys included. */
 export interface ConnectOptions {
-  /** With this, the variables and profiles are not read. */
   address?: string;
+  /** The address is that of a local dev server, so the variables and profiles, which are for another, are not read. */
+  local?: boolean;
   namespace?: string;
   profile?: string;
   /** Default `curfew`. */
@@ -33,15 +34,15 @@ function fromEnvironment(profile: string | undefined): ClientConnectConfig {
 
 export function resolveTarget(options: ConnectOptions = {}): Target {
   const { address, profile, taskQueue = DEFAULT_TASK_QUEUE, codecKeys = process.env.CURFEW_CODEC_KEYS } = options;
-  const { connectionOptions, namespace } = address
-    ? { connectionOptions: { address }, namespace: undefined }
+  const { connectionOptions, namespace }: ClientConnectConfig = options.local
+    ? { connectionOptions: {} }
     : fromEnvironment(profile);
   return {
-    connection: { ...connectionOptions, address: connectionOptions.address || 'localhost:7233' },
+    connection: { ...connectionOptions, address: address || connectionOptions.address || 'localhost:7233' },
     namespace: options.namespace || namespace || 'default',
     taskQueue,
     codecKeys,
-    configured: Boolean(connectionOptions.address),
+    configured: Boolean(address || connectionOptions.address),
   };
 }
 

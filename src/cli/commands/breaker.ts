@@ -1,0 +1,62 @@
+import type { BreakerStatus } from '../../core/breaker.js';
+import { InputError } from '../../core/errors.js';
+import { breakerId } from '../../workflows/contract.js';
+import type { Flags } from '../flags.js';
+import { show, table } from '../output.js';
+import { Session } from '../session.js';
+import { requireWorker } from '../workers.js';
+
+function lines(statuses: BreakerStatus[]): string[] {
+  if (statuses.length === 0) return ['No breaker is running. One starts when a run first uses its dependency.'];
+  const rows = statuses.map(({ dependency, state, faults, outages, trialAt = '', trialUnderWay }) => {
+    const outage = state === 'closed' ? undefined : outages.at(-1);
+    return [
+      dependency,
+      state,
+      faults,
+      outage ? `${outage.openedAt} (${outage.errorKind})` : '',
+      trialUnderWay ? 'under way' : trialAt,
+    ];
+  });
+  return table([['DEPENDENCY', 'STATE', 'FAULTS', 'OPEN SINCE', 'TRIAL FROM'], ...rows]);
+}
+
+/** On the embedded server, each set of agents has a task queue, and so breakers, of its own. */
+async function running(session: Session): Promise<{ taskQueue: string; dependency: string }[]> {
+  const { temporal, target } = await session.curfew();
+  const found = [];
+  for await (const { workflowId, taskQueue } of temporal.workflow.list({
+    query: `WorkflowType = 'breaker' AND ExecutionStatus = 'Running'`,
+  })) {
+    const dependency = workflowId.slice(breakerId(taskQueue, '').length);
+    if (session.embedded || taskQueue === target.taskQueue) found.push({ taskQueue, dependency });
+  }
+  return found;
+}
+
+export function breaker(
+  first: string | undefined,
+  second: string | undefined,
+  flags: Flags & { reset?: boolean },
+): Promise<void> {
+  const reset = flags.reset || first === 'reset';
+  const wanted = first === 'reset' || first === 'status' ? second : first;
+  if (reset && !wanted) throw new InputError('Name the dependency whose breaker to reset.');
+  return Session.with(flags, async (session) => {
+    const breakers = (await running(session)).filter(({ dependency }) => wanted === undefined || dependency === wanted);
+    if (wanted && breakers.length === 0)
+      throw new InputError(`No breaker is running for ${wanted}. \`curfew breaker\` lists them.`);
+    const statuses: BreakerStatus[] = [];
+    for (const taskQueue of new Set(breakers.map((each) => each.taskQueue))) {
+      const curfew = await session.curfew(taskQueue);
+      if (!session.embedded) await requireWorker(curfew);
+      await session.attend(taskQueue, 'queries');
+      for (const { dependency } of breakers.filter((each) => each.taskQueue === taskQueue)) {
+        if (reset) await curfew.resetBreaker(dependency);
+        const status = await session.waitFor(curfew.breaker(dependency));
+        if (status) statuses.push(status);
+      }
+    }
+    show(flags, statuses, () => lines(statuses));
+  });
+}

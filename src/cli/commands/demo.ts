@@ -1,0 +1,82 @@
+import { parseDuration } from '../../core/duration.js';
+import type { NightResult } from '../../reconcile/night-contract.js';
+import { makeNight } from '../../sandbox/demo/night.js';
+import { stockSandbox } from '../../sandbox/demo/stock.js';
+import type { PortalStandIn } from '../../sandbox/portal.js';
+import { startSandbox } from '../../sandbox/sandbox.js';
+import { MAX_CONCURRENCY } from '../../workflows/contract.js';
+import { makeHome } from '../embedded/hub.js';
+import { countFlag, type Flags } from '../flags.js';
+import { follow } from '../follow.js';
+import { filesOf, openStores } from '../night-stores.js';
+import { showNight } from '../night-summary.js';
+import { counted, note } from '../output.js';
+import { Session } from '../session.js';
+
+const COOL_OFF = '5s';
+const OUTAGE_DEADLINE = '30s';
+/** The portal comes back this long after its first failure. */
+const RECOVERS_AFTER_MS = 6000;
+const MAX_INVOICES = 50_000;
+
+type Scenario = 'good' | 'outage' | 'recovery';
+
+function stage(portal: PortalStandIn, scenario: Scenario, invoices: number): void {
+  if (scenario === 'outage') portal.mode = 'down';
+  if (scenario !== 'recovery') return;
+  let downSince: number | undefined;
+  portal.fault = () => {
+    if (portal.requests <= invoices / 4) return undefined;
+    downSince ??= Date.now();
+    return Date.now() - downSince < RECOVERS_AFTER_MS ? 'fail' : undefined;
+  };
+}
+
+export function demo(
+  options: Omit<Flags, 'invoices'> & { scenario: Scenario; invoices: string; concurrency: string },
+): Promise<number> {
+  const { scenario, invoices: count, concurrency: atOnce, ...flags } = options;
+  const invoices = countFlag(count, '--invoices', MAX_INVOICES);
+  const concurrency = countFlag(atOnce, '--concurrency', MAX_CONCURRENCY);
+  return Session.with(flags, async (session) => {
+    note(
+      `A night of ${counted(invoices, 'invoice')} in a sandbox. The model, S3, DynamoDB and the portal are stand-ins.`,
+    );
+    const taskQueue = session.useScratchQueue();
+    await makeHome();
+    const demoNight = makeNight({ invoices });
+    const sandbox = await startSandbox({ night: demoNight });
+    session.atEnd(sandbox.close);
+    Object.assign(process.env, sandbox.env);
+    const night = await stockSandbox(sandbox, demoNight);
+    stage(sandbox.portal, scenario, invoices);
+
+    const own = {
+      breakerCoolOff: COOL_OFF,
+      roles: undefined,
+      webhook: undefined,
+      prices: undefined,
+      shutdownGrace: '1s',
+    };
+    await session.startWorker(taskQueue, { agents: [], night }, own);
+    const client = await session.curfew(taskQueue);
+    const { id } = await client.startNight({
+      concurrency,
+      ...(scenario === 'outage' && { batchLimits: { duration: OUTAGE_DEADLINE } }),
+    });
+    const result = await follow<NightResult>(session, client, id);
+
+    const files = await filesOf(await openStores(session, night.records), sandbox.invoices);
+    const counts = { modelCalls: sandbox.model.bill.requests, portalRequests: sandbox.portal.requests };
+    return showNight(
+      flags,
+      { id, result, files },
+      {
+        json: { sandbox: { ...counts, coolOffMs: parseDuration(COOL_OFF, 'cool-off') } },
+        lines: [
+          `The stand-ins counted ${counted(counts.modelCalls, 'model call')} and ${counted(counts.portalRequests, 'portal request')}.`,
+        ],
+      },
+    );
+  });
+}

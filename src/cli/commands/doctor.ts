@@ -1,0 +1,196 @@
+import { BedrockRuntimeClient, ConverseCommand } from '@aws-sdk/client-bedrock-runtime';
+import { readError } from '../../activities/converse.js';
+import { priceOf } from '../../activities/describe.js';
+import { allTools, loadCatalog } from '../../catalog.js';
+import { messageOf } from '../../core/errors.js';
+import { parseOrRefuse } from '../../core/schema-errors.js';
+import type { Agent, ToolContext } from '../../define.js';
+import { temporalBinary } from '../../embedded/binary.js';
+import { type AccessProvider, createAccess } from '../../iam/access.js';
+import { modelPrincipal, toolPrincipal } from '../../iam/principals.js';
+import { reconcileAgent } from '../../reconcile/agent.js';
+import { isPortal, type Settings, settingsSchema, tableOf } from '../../reconcile/settings.js';
+import { openDeliveries } from '../../reconcile/sources/deliveries.js';
+import { invoicesAt, ordersAt, recordsAt } from '../../reconcile/tools/places.js';
+import type { Order } from '../../reconcile/types.js';
+import { toolQueue } from '../../workflows/contract.js';
+import { LOCAL_RECORDS, RECORDS_FOLDER } from '../embedded/services.js';
+import type { Flags } from '../flags.js';
+import { EXIT, show } from '../output.js';
+import { Session } from '../session.js';
+import { hasWorker } from '../workers.js';
+
+const TIMEOUT_MS = 8000;
+const NO_SUCH = 'curfew-doctor-1';
+
+interface Check {
+  name: string;
+  ok: boolean;
+  detail: string;
+  mend?: string;
+}
+
+function check(name: string, mend: string, test: () => Promise<string>): Promise<Check> {
+  return test().then(
+    (detail) => ({ name, ok: true, detail }),
+    (error: unknown) => ({ name, ok: false, detail: messageOf(error), mend }),
+  );
+}
+
+async function temporalChecks(session: Session, agents: Agent[]): Promise<Check[]> {
+  if (session.embedded) {
+    return [
+      await check(
+        'Temporal',
+        'Install the Temporal CLI.',
+        async () => `embedded, with its own workers, from ${await temporalBinary()}`,
+      ),
+    ];
+  }
+  const server = await check(
+    'Temporal',
+    'Check TEMPORAL_ADDRESS, TEMPORAL_NAMESPACE, and the API key or certificates.',
+    async () => {
+      const { temporal } = await session.curfew();
+      const { namespace } = temporal.options;
+      await temporal.workflowService.describeNamespace({ namespace });
+      return `namespace ${namespace}`;
+    },
+  );
+  if (!server.ok) return [server];
+  const workers = await check(
+    'workers',
+    'Start `curfew worker`, with the same --agents and --task-queue.',
+    async () => {
+      const curfew = await session.curfew();
+      const { taskQueue } = curfew.target;
+      if (!(await hasWorker(curfew, taskQueue, 'workflows')))
+        throw new Error(`No worker serves the task queue ${taskQueue}.`);
+      const tools = [...new Set(agents.flatMap(allTools).map((tool) => tool.name))];
+      const served = await Promise.all(
+        tools.map((tool) => hasWorker(curfew, toolQueue(taskQueue, tool), 'activities')),
+      );
+      if (served.includes(false))
+        throw new Error(`No worker serves ${tools.filter((_, at) => !served[at]).join(', ')}.`);
+      return `task queue ${taskQueue} and every tool are served`;
+    },
+  );
+  return [server, workers];
+}
+
+function modelChecks({ config }: Session, access: AccessProvider, agent: Agent): Promise<Check>[] {
+  const price = check(`price for ${agent.name}`, 'Add the price, or choose a model that has one.', async () => {
+    const { input, output } = priceOf(agent, config.prices);
+    return `${agent.model}: $${input} in and $${output} out for a million tokens`;
+  });
+  const mend = 'Set AWS credentials and AWS_REGION, and allow bedrock:InvokeModel on this model.';
+  const answer = check(`model for ${agent.name}`, mend, async () => {
+    const client = new BedrockRuntimeClient({
+      maxAttempts: 1,
+      region: access.region,
+      credentials: access.credentialsFor(modelPrincipal(agent)),
+    });
+    const request = {
+      modelId: agent.model,
+      messages: [{ role: 'user' as const, content: [{ text: 'Hi' }] }],
+      inferenceConfig: { maxTokens: 1 },
+    };
+    await client
+      .send(new ConverseCommand(request), { abortSignal: AbortSignal.timeout(TIMEOUT_MS) })
+      .catch((error: unknown) => {
+        throw new Error(readError(error).message);
+      });
+    return `${agent.model} answered a request for one token`;
+  });
+  return [price, answer];
+}
+
+/** Each store is tried with the rights of the tool that uses it. */
+function storeChecks(access: AccessProvider, settings: Settings, agent: Agent): Promise<Check>[] {
+  const as = (name: string): ToolContext => {
+    const principal = toolPrincipal(agent.name, allTools(agent).find((tool) => tool.name === name) ?? { name });
+    return Object.assign(access.forCall(principal), { signal: AbortSignal.timeout(TIMEOUT_MS) }) as ToolContext;
+  };
+  const importIt = tableOf(settings.orders)
+    ? 'Load the table with `curfew orders import`, and check the right to query it.'
+    : 'Mend the file.';
+  return [
+    check('invoices', 'Check the folder or bucket, and the right to list it.', async () => {
+      const ctx = as('list_invoices');
+      const { submissions } = await invoicesAt(settings, ctx).list(null, 1, ctx.signal);
+      return `${settings.invoices} ${submissions.length > 0 ? 'can be listed' : 'is empty'}`;
+    }),
+    check('orders', importIt, async () => {
+      const ctx = as('find_order');
+      await ordersAt(settings, ctx).find(NO_SUCH, ctx.signal);
+      return `${settings.orders} can be read`;
+    }),
+    check(
+      'records',
+      'Make the table with string keys pk and sk, as the first `curfew reconcile` does if it may.',
+      async () => {
+        if (settings.records === LOCAL_RECORDS) return `kept in ${RECORDS_FOLDER}`;
+        await recordsAt(settings, as('write_record')).getNight();
+        return `${settings.records} can be read`;
+      },
+    ),
+    ...settings.deliveries.map((location) =>
+      check(
+        isPortal(location) ? 'portal' : 'deliveries',
+        isPortal(location) ? 'Check the URL and CURFEW_PORTAL_TOKEN.' : 'Mend the file.',
+        async () => {
+          const source = openDeliveries(location, { token: process.env.CURFEW_PORTAL_TOKEN || undefined });
+          const answer = await source.confirm(
+            { orderId: NO_SUCH, lines: [] } as unknown as Order,
+            AbortSignal.timeout(TIMEOUT_MS),
+          );
+          if (answer.kind === 'unclear') throw new Error(answer.why);
+          return `${source.source} answers`;
+        },
+      ),
+    ),
+  ];
+}
+
+export function doctor(flags: Flags): Promise<number> {
+  return Session.with(flags, async (session) => {
+    const { config } = session;
+    const access = createAccess({ roles: config.roles });
+    session.atEnd(access.close);
+    const agents: Agent[] = [];
+    const stores: Promise<Check>[] = [];
+
+    const loaded = await check('configuration', 'Mend curfew.json, the flags or the agents file.', async () => {
+      const catalog = await loadCatalog(config.agents.map((file) => ({ file })));
+      agents.push(...catalog.entries.map(({ name }) => catalog.agent(name)));
+      const { concurrency: _concurrency, limits: _limits, batchLimits: _batchLimits, ...night } = config.night;
+      if (night.invoices ?? night.orders ?? night.deliveries ?? night.records) {
+        const settings = parseOrRefuse(
+          settingsSchema,
+          { records: session.embedded ? LOCAL_RECORDS : undefined, ...night },
+          'reconcile',
+        );
+        const agent = reconcileAgent(settings);
+        agents.push(agent);
+        stores.push(...storeChecks(access, settings, agent));
+      }
+      return agents.length > 0
+        ? `agents: ${agents.map(({ name }) => name).join(', ')}`
+        : 'no agents and no invoices; `curfew init` makes a start';
+    });
+    const all = Promise.all([
+      temporalChecks(session, agents),
+      ...agents.flatMap((agent) => modelChecks(session, access, agent)),
+      ...stores,
+    ]);
+    const checks = [loaded, ...(await session.waitFor(all)).flat()];
+    const ok = checks.every((each) => each.ok);
+    show(flags, { ok, checks }, () =>
+      checks.flatMap(({ name, ok, detail, mend }) => [
+        `${ok ? 'ok  ' : 'FAIL'}  ${name}: ${detail}`,
+        ...(mend ? [`      ${mend}`] : []),
+      ]),
+    );
+    return ok ? EXIT.finished : EXIT.fault;
+  });
+}

@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { InputError } from '../../core/errors.js';
+import { DEFAULT_BATCH_LIMITS } from '../../core/limits.js';
+import { DEFAULT_MODEL } from '../../reconcile/settings.js';
+import { CONFIG_FILE } from '../config.js';
+import type { Flags } from '../flags.js';
+import { show } from '../output.js';
+
+const AGENTS_FILE = 'agents.ts';
+
+const STARTER = `import { defineAgent, defineTool, ToolError } from 'curfew';
+import { z } from 'zod';
+
+const STOCK = new Map([
+  ['bracket', 120],
+  ['hinge', 0],
+]);
+
+const checkStock = defineTool({
+  name: 'check_stock',
+  description: 'Say how many of an item are in stock.',
+  input: z.object({ item: z.string() }),
+  effect: 'read',
+  timeout: '10s',
+  run: ({ item }) => {
+    const count = STOCK.get(item.toLowerCase());
+    if (count === undefined) throw new ToolError(\`No such item. The items are: \${[...STOCK.keys()].join(', ')}.\`);
+    return { count };
+  },
+});
+
+export default [
+  defineAgent({
+    name: 'starter',
+    instructions: 'Answer questions about stock, in one sentence.',
+    model: '${DEFAULT_MODEL}',
+    input: z.string(),
+    tools: [checkStock],
+    limits: { steps: 5, usd: 0.05, duration: '1m' },
+  }),
+];
+`;
+
+export async function init(flags: Flags): Promise<void> {
+  const path = flags.config ?? CONFIG_FILE;
+  const config = {
+    agents: AGENTS_FILE,
+    reconcile: { batchLimits: DEFAULT_BATCH_LIMITS },
+    worker: { breakerCoolOff: '60s' },
+  };
+  const files = { [path]: `${JSON.stringify(config, null, 2)}\n`, [join(dirname(path), AGENTS_FILE)]: STARTER };
+  const taken = Object.keys(files).find((file) => existsSync(file));
+  if (taken) throw new InputError(`${taken} already exists, so nothing was written.`);
+  for (const [file, text] of Object.entries(files)) await writeFile(file, text, { flag: 'wx' });
+  show(flags, { files: Object.keys(files) }, () => [
+    `Wrote ${Object.keys(files).join(' and ')}. With Bedrock credentials set, try:`,
+    '  curfew doctor',
+    `  curfew run starter --input '"Do we have any hinges?"'`,
+  ]);
+}

@@ -1,0 +1,70 @@
+import { rename, writeFile } from 'node:fs/promises';
+import { formatDuration } from '../../core/duration.js';
+import { InputError, messageOf } from '../../core/errors.js';
+import type { BatchResult, RunResult } from '../../core/result.js';
+import type { BatchStatus, RunStatus } from '../../workflows/contract.js';
+import type { Flags } from '../flags.js';
+import { locate } from '../locate.js';
+import { dollars, printJson, show, table, usageLine } from '../output.js';
+import { approvalLines } from '../progress.js';
+import { resultLines } from '../results.js';
+import { Session } from '../session.js';
+
+function statusLines(id: string, state: string, status: RunStatus | BatchStatus): string[] {
+  const ceiling = status.kind === 'run' ? status.limits.usd : status.budgetUsd;
+  const rows = [
+    ['agent', status.agent],
+    ['state', state.toLowerCase()],
+    ['used', usageLine(status.usage)],
+    ['money', `${dollars(status.usage.usd)} spent and ${dollars(status.heldUsd)} held, of ${dollars(ceiling)}`],
+    ['time left', formatDuration(status.timeLeftMs)],
+  ];
+  if (status.kind === 'run') {
+    const own = [
+      ['step', `${status.usage.steps} of ${status.limits.steps}`],
+      ['waiting for', status.doing.join(', ')],
+    ];
+    return [id, ...table([...rows, ...own]), ...status.approvals.flatMap((approval) => approvalLines(id, approval))];
+  }
+  const own = [
+    ['finished', `${status.finished} of ${status.total}${status.listing ? ' so far' : ''}; ${status.parked} parked`],
+    ...status.breakers.map(({ dependency, state, trialAt }) => [
+      'breaker',
+      `${dependency} is ${state}; trial from ${trialAt}`,
+    ]),
+    ...status.running.map(({ runId, label = '' }) => ['running', `${runId} ${label}`]),
+  ];
+  return [id, ...table([...rows, ...own])];
+}
+
+export function status(id: string, flags: Flags): Promise<void> {
+  return Session.with(flags, async (session) => {
+    const { curfew, type, state, attend } = await locate(session, id);
+    if (type === 'breaker') throw new InputError(`${id} is a breaker. \`curfew breaker\` shows it.`);
+    if (state === 'COMPLETED' || state === 'FAILED') {
+      const result = await curfew.result<RunResult | BatchResult>(id);
+      show(flags, { runId: id, state, ...result }, () => resultLines(result));
+      return;
+    }
+    await attend('queries');
+    const live = await session.waitFor(curfew.status(id));
+    show(flags, { runId: id, state, ...live }, () => statusLines(id, state, live));
+  });
+}
+
+export function exportRun(id: string, flags: Flags & { out?: string }): Promise<void> {
+  return Session.with(flags, async (session) => {
+    const { curfew, attend } = await locate(session, id);
+    await attend('queries');
+    const run = await session.waitFor(curfew.export(id));
+    const { out } = flags;
+    if (out === undefined) return void printJson(run);
+    // A new file, moved into place, is its owner's alone whatever stood there before.
+    const draft = `${out}.${process.pid}.tmp`;
+    await writeFile(draft, JSON.stringify(run), { mode: 0o600, flag: 'wx' }).catch((error: unknown) => {
+      throw new InputError(`${out} cannot be written: ${messageOf(error)}`);
+    });
+    await rename(draft, out);
+    show(flags, { runId: id, file: out }, () => [`Saved ${id} in ${out}.`]);
+  });
+}

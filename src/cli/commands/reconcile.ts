@@ -1,0 +1,57 @@
+import { InputError, messageOf } from '../../core/errors.js';
+import { parseOrRefuse } from '../../core/schema-errors.js';
+import { checkFiles } from '../../reconcile/agents.js';
+import type { NightResult } from '../../reconcile/night-contract.js';
+import { type NightInput, nightSchema } from '../../reconcile/settings.js';
+import { LOCAL_RECORDS, RECORDS_FOLDER } from '../embedded/services.js';
+import type { Flags } from '../flags.js';
+import { type Followed, startAndFollow } from '../follow.js';
+import { createTableIfAllowed, filesOf, openStores } from '../night-stores.js';
+import { showNight } from '../night-summary.js';
+import { note } from '../output.js';
+import { Session } from '../session.js';
+
+const REQUIRED = {
+  invoices: 'the invoices (a folder or s3://BUCKET/PREFIX) as the first argument',
+  orders: '--orders CSV or --orders dynamodb://TABLE',
+  deliveries: '--deliveries CSV or --deliveries URL',
+};
+
+export function reconcile(source: string | undefined, flags: Flags): Promise<number | undefined> {
+  return Session.with({ ...flags, invoices: source }, async (session) => {
+    const configured = session.config.night;
+    for (const [key, how] of Object.entries(REQUIRED)) {
+      if (!(key in configured)) throw new InputError(`Give ${how}, or set reconcile.${key} in curfew.json.`);
+    }
+    const night: NightInput = { records: LOCAL_RECORDS, ...configured };
+    const settings = parseOrRefuse(nightSchema, night);
+    await checkFiles(settings);
+
+    const { deliveries, invoices, orders, records } = night;
+    const [stores, curfew] = await Promise.all([
+      openStores(session),
+      session.serve({ agents: [], night: { invoices, orders, deliveries, records } }),
+    ]);
+    await createTableIfAllowed(stores);
+    note(`Records: ${records === LOCAL_RECORDS ? RECORDS_FOLDER : records}`);
+
+    const runNight = (): Promise<Followed<NightResult> | undefined> =>
+      startAndFollow(session, curfew, {
+        command: ['reconcile', night],
+        flags,
+        start: () => curfew.startNight(night, { id: flags.id }),
+      });
+    let followed = await runNight();
+    // The clocks of a night that was interrupted kept running, so it may have come back only to stop.
+    if (followed?.adopted && followed.result.counts.DEADLINE) followed = await runNight();
+    if (!followed) return undefined;
+
+    const { id, result } = followed;
+    const files = await filesOf(stores, settings.invoices).catch((error: unknown) => {
+      if (result.stop.reason === 'DONE')
+        throw new Error(`${id} finished, but its records cannot be read: ${messageOf(error)}`);
+      return [];
+    });
+    return showNight(flags, { id, result, files }, { json: {}, lines: [] });
+  });
+}

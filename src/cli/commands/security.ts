@@ -1,0 +1,45 @@
+import { loadCatalog } from '../../catalog.js';
+import { startCodecServer } from '../../codec/server.js';
+import { InputError } from '../../core/errors.js';
+import { parseOrRefuse } from '../../core/schema-errors.js';
+import type { Agent } from '../../define.js';
+import { principalsOf } from '../../iam/principals.js';
+import { cloudFormation, iamPolicies } from '../../iam/template.js';
+import { reconcileAgent } from '../../reconcile/agent.js';
+import { settingsSchema } from '../../reconcile/settings.js';
+import { type Config, loadConfig } from '../config.js';
+import { countFlag, type Flags } from '../flags.js';
+import { interrupted } from '../interrupt.js';
+import { printJson, show } from '../output.js';
+
+function invoiceAgent({ invoices, orders, records, model }: Config['night']): Agent[] {
+  if (!(invoices ?? orders ?? records)) return [];
+  // Deliveries come from a file or the portal, and neither needs a right in AWS.
+  return [reconcileAgent(parseOrRefuse(settingsSchema, { invoices, orders, records, model, deliveries: '.' }))];
+}
+
+export async function iam(flags: Flags & { account?: string; region?: string }): Promise<void> {
+  const config = await loadConfig(flags);
+  const account = flags.account ?? config.roles?.account;
+  const region = flags.region ?? config.roles?.region ?? process.env.AWS_REGION;
+  if (!account || !region) throw new InputError('Give --account and --region: the policies name them.');
+  const catalog = await loadCatalog(config.agents.map((file) => ({ file })));
+  const agents = [...invoiceAgent(config.night), ...catalog.entries.map(({ name }) => catalog.agent(name))];
+  if (agents.length === 0) throw new InputError('Give --invoices, --orders and --records, or --agents FILE.');
+  const target = { ...config.roles, account, region };
+  printJson((flags.json ? iamPolicies : cloudFormation)(agents.flatMap(principalsOf), target));
+}
+
+export async function codecServer(flags: Flags & { host: string; port: string; origin?: string[] }): Promise<void> {
+  const stopped = interrupted();
+  const { url, close } = await startCodecServer({
+    keys: process.env.CURFEW_CODEC_KEYS,
+    token: process.env.CURFEW_CODEC_TOKEN || undefined,
+    host: flags.host,
+    port: flags.port === '0' ? 0 : countFlag(flags.port, '--port', 65_535),
+    origins: flags.origin,
+  });
+  show(flags, { url }, () => [`The codec server listens on ${url}.`]);
+  await stopped;
+  await close();
+}

@@ -1,0 +1,123 @@
+/** One configuration: the file, the environment over it, and flags over both. */
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import type { Prices } from '../activities/describe.js';
+import type { ConnectOptions } from '../connection.js';
+import { parseDuration } from '../core/duration.js';
+import { InputError } from '../core/errors.js';
+import { describeIssues, parseOrRefuse } from '../core/schema-errors.js';
+import { priceSchema } from '../definition-checks.js';
+import { type Roles, rolesSchema } from '../iam/roles.js';
+import { type NightInput, nightSchema } from '../reconcile/settings.js';
+import { batchFlags, type Flags, given, parseJson, readText } from './flags.js';
+
+export const CONFIG_FILE = 'curfew.json';
+export const HOME = '.curfew';
+
+const name = z.string().min(1).optional();
+const workerSchema = z.strictObject({
+  breakerCoolOff: z.string().optional(),
+  metrics: z.coerce
+    .string()
+    .regex(/^(.+:)?\d{1,5}$/, 'write PORT or HOST:PORT')
+    .optional(),
+  webhook: z.url({ protocol: /^https?$/ }).optional(),
+  logLevel: z.enum(['debug', 'info', 'warn', 'error']).optional(),
+});
+const fileSchema = z.strictObject({
+  temporal: z.strictObject({ address: name, namespace: name, profile: name, taskQueue: name }).optional(),
+  agents: z.union([z.string(), z.array(z.string())]).optional(),
+  reconcile: nightSchema.partial().optional(),
+  reports: name,
+  worker: workerSchema.optional(),
+  roles: rolesSchema.optional(),
+  prices: z.record(z.string(), priceSchema).optional(),
+});
+
+export interface Config {
+  temporal: ConnectOptions;
+  /** Absolute paths. */
+  agents: string[];
+  night: NightInput;
+  reports: string;
+  worker: z.output<typeof workerSchema>;
+  roles?: Roles;
+  prices?: Prices;
+}
+
+type Places = Pick<NightInput, 'invoices' | 'orders' | 'deliveries'>;
+
+function absolute<Night extends Places>(night: Night, from: string): Night {
+  const place = (location: string): string =>
+    location.includes('://') || !location ? location : resolve(from, location);
+  const { invoices, orders, deliveries } = night;
+  return {
+    ...night,
+    ...given({
+      invoices: invoices && place(invoices),
+      orders: orders && place(orders),
+      deliveries: deliveries && [deliveries].flat().map(place),
+    }),
+  };
+}
+
+/** What the flags alone say about a night. */
+export function nightFlags(flags: Flags): NightInput {
+  const { invoices, orders, deliveries, records, model } = flags;
+  return absolute({ ...given({ invoices, orders, deliveries, records, model }), ...batchFlags(flags) }, '.');
+}
+
+export function overlayNight(base: NightInput, over: NightInput): NightInput {
+  const merged = (key: 'limits' | 'batchLimits'): NightInput[typeof key] =>
+    (base[key] || over[key]) && { ...base[key], ...over[key] };
+  return given({ ...base, ...over, limits: merged('limits'), batchLimits: merged('batchLimits') });
+}
+
+async function readConfigFile(path: string): Promise<z.output<typeof fileSchema>> {
+  const parsed = fileSchema.safeParse(parseJson(await readText(path), path));
+  if (!parsed.success) throw new InputError(`${path}: ${describeIssues(parsed.error)}`);
+  return parsed.data;
+}
+
+export async function loadConfig(flags: Flags): Promise<Config> {
+  const env = (variable: string): string | undefined => process.env[variable] || undefined;
+  const path = flags.config ?? env('CURFEW_CONFIG');
+  const file = path !== undefined || existsSync(CONFIG_FILE) ? await readConfigFile(path ?? CONFIG_FILE) : {};
+  const folder = dirname(resolve(path ?? CONFIG_FILE));
+
+  const fromEnv = given({
+    invoices: env('CURFEW_INVOICES'),
+    orders: env('CURFEW_ORDERS'),
+    deliveries: env('CURFEW_DELIVERIES'),
+    records: env('CURFEW_RECORDS'),
+    model: env('CURFEW_MODEL'),
+  });
+  const worker = parseOrRefuse(workerSchema, {
+    ...file.worker,
+    ...given({
+      metrics: env('CURFEW_METRICS'),
+      webhook: env('CURFEW_WEBHOOK'),
+      breakerCoolOff: env('CURFEW_BREAKER_COOL_OFF'),
+    }),
+    ...given({ metrics: flags.metrics, logLevel: flags.logLevel, breakerCoolOff: flags.breakerCoolOff }),
+  });
+  if (worker.breakerCoolOff) parseDuration(worker.breakerCoolOff, 'breakerCoolOff');
+  const account = env('CURFEW_ROLES_ACCOUNT');
+
+  return {
+    temporal: {
+      address: flags.address ?? env('TEMPORAL_ADDRESS') ?? file.temporal?.address,
+      namespace: flags.namespace ?? env('TEMPORAL_NAMESPACE') ?? file.temporal?.namespace,
+      profile: flags.profile ?? env('TEMPORAL_PROFILE') ?? file.temporal?.profile,
+      taskQueue: flags.taskQueue ?? env('CURFEW_TASK_QUEUE') ?? file.temporal?.taskQueue,
+    },
+    agents:
+      flags.agents?.map((each) => resolve(each)) ?? [file.agents ?? []].flat().map((each) => resolve(folder, each)),
+    night: [absolute(file.reconcile ?? {}, folder), absolute(fromEnv, '.'), nightFlags(flags)].reduce(overlayNight),
+    reports: file.reports ? resolve(folder, file.reports) : resolve(HOME, 'reports'),
+    worker,
+    roles: account ? parseOrRefuse(rolesSchema, { ...file.roles, account }, 'CURFEW_ROLES_ACCOUNT') : file.roles,
+    prices: file.prices,
+  };
+}

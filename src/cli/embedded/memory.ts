@@ -1,0 +1,73 @@
+/** What one command in a folder leaves for later ones, as small JSON files in `.curfew/`. */
+import { mkdir, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { fingerprint } from '../../core/json.js';
+import type { NightInput } from '../../reconcile/settings.js';
+import { HOME } from '../config.js';
+import { makeHome } from './hub.js';
+
+/** What a worker on a task queue of the embedded server must be given. */
+export interface Served {
+  agents: string[];
+  night?: NightInput;
+}
+
+async function save(path: string, value: object): Promise<void> {
+  await makeHome();
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(`${path}.${process.pid}`, JSON.stringify({ formatVersion: 1, ...value }));
+  await rename(`${path}.${process.pid}`, path);
+}
+
+function load<Value>(path: string): Promise<Value | undefined> {
+  return readFile(path, 'utf8').then(JSON.parse, () => undefined);
+}
+
+const queuePath = (taskQueue: string): string => join(HOME, 'queues', `${fingerprint(taskQueue)}.json`);
+
+export function rememberQueue(taskQueue: string, served: Served): Promise<void> {
+  return save(queuePath(taskQueue), served);
+}
+
+export function recallQueue(taskQueue: string): Promise<Served | undefined> {
+  return load(queuePath(taskQueue));
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return pid !== process.pid && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** The workflows that one command line has started and not yet seen to their end. */
+export class Unfinished {
+  private readonly folder: string;
+  private readonly path: string;
+
+  constructor(command: unknown) {
+    this.folder = join(HOME, 'unfinished', fingerprint(command));
+    this.path = join(this.folder, `${process.pid}.json`);
+  }
+
+  /** Takes over one whose command is gone. Of two commands that try at once, one gets it. */
+  async adopt(): Promise<string | undefined> {
+    for (const name of await readdir(this.folder).catch(() => [])) {
+      if (!/^\d+\.json$/.test(name) || isAlive(Number.parseInt(name, 10))) continue;
+      await rename(join(this.folder, name), this.path).catch(() => {});
+      const adopted = await load<{ id: string }>(this.path);
+      if (adopted) return adopted.id;
+    }
+    return undefined;
+  }
+
+  remember(id: string): Promise<void> {
+    return save(this.path, { id });
+  }
+
+  async forget(): Promise<void> {
+    await rm(this.path, { force: true });
+    await rmdir(this.folder).catch(() => {});
+  }
+}

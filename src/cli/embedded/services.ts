@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import type { DevServer } from '../../embedded/dev-server.js';
+import type { DynamoDbStandIn } from '../../sandbox/dynamodb.js';
+import { HOME } from '../config.js';
+
+export const LOCAL_TABLE = 'curfew-local';
+export const LOCAL_RECORDS = `dynamodb://${LOCAL_TABLE}`;
+export const RECORDS_FOLDER = join(HOME, 'records');
+
+/** A command that runs a worker on the folder's server. */
+export interface Member {
+  taskQueue: string;
+  agents: string[];
+  /** It stays until it is stopped. */
+  lasting: boolean;
+}
+
+export interface HubRequest {
+  records?: boolean;
+  temporal?: { port?: number; uiPort?: number };
+  serving?: Member;
+}
+
+export interface HubInfo {
+  recordsUrl?: string;
+  address?: string;
+  uiPort?: number;
+  members: Member[];
+}
+
+async function startRecords(): Promise<DynamoDbStandIn> {
+  const [{ startDynamoDb }, { operatorClients }, { createRecordsTable }] = await Promise.all([
+    import('../../sandbox/dynamodb.js'),
+    import('../../iam/access.js'),
+    import('../../reconcile/records/store.js'),
+  ]);
+  const store = await startDynamoDb({ path: RECORDS_FOLDER });
+  const operator = operatorClients({ localTables: { [LOCAL_TABLE]: store.url } });
+  await createRecordsTable(operator.dynamodb(LOCAL_TABLE), LOCAL_TABLE).finally(() => operator.close());
+  return store;
+}
+
+/** What the owner of a folder runs for all its commands, each part from when it is first needed. */
+export class LocalServices {
+  private records?: Promise<DynamoDbStandIn>;
+  private server?: Promise<DevServer & { uiPort?: number }>;
+  private readonly members = new Map<object, Member>();
+
+  async answer(asker: object, { records, temporal, serving }: HubRequest): Promise<HubInfo> {
+    if (records) this.records ??= startRecords();
+    if (temporal) {
+      this.server ??= import('../../embedded/dev-server.js').then(async ({ startDevServer }) => ({
+        ...(await startDevServer({ ...temporal, dbFile: join(HOME, 'temporal.db') })),
+        uiPort: temporal.uiPort,
+      }));
+    }
+    if (serving) this.members.set(asker, serving);
+    const [store, server] = await Promise.all([records ? this.records : undefined, temporal && this.server]);
+    return {
+      recordsUrl: store?.url,
+      address: server?.address,
+      uiPort: server?.uiPort,
+      members: [...this.members.values()],
+    };
+  }
+
+  forget(asker: object): void {
+    this.members.delete(asker);
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([
+      this.records?.then((store) => store.close()),
+      this.server?.then((server) => server.stop()),
+    ]);
+  }
+}

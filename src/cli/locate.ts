@@ -1,0 +1,29 @@
+import { explained } from '../client/requests.js';
+import type { Curfew } from '../client.js';
+import type { Session } from './session.js';
+import { requireWorker } from './workers.js';
+
+export interface Located {
+  /** A client for the workflow's own task queue. */
+  curfew: Curfew;
+  type: string;
+  /** Temporal's word, as `RUNNING` or `COMPLETED`. */
+  state: string;
+  /** Makes sure that a worker will answer, and says whether it is this command's. */
+  attend(purpose: 'queries' | 'work', agents?: string[]): Promise<boolean>;
+}
+
+export async function locate(session: Session, id: string): Promise<Located> {
+  const { temporal } = await session.curfew();
+  const { taskQueue, type, status } = await explained(id, temporal.workflow.getHandle(id).describe());
+  const curfew = await session.curfew(taskQueue);
+  return {
+    curfew,
+    type,
+    state: status.name,
+    async attend(purpose, agents) {
+      if (!session.embedded) await requireWorker(curfew);
+      return session.attend(taskQueue, purpose, agents);
+    },
+  };
+}

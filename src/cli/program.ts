@@ -1,0 +1,208 @@
+/** The table of commands. Each one's code loads only when it runs, so that `--help` is instant. */
+import { readFileSync } from 'node:fs';
+import { Command, Option } from 'commander';
+import { packagePath } from '../paths.js';
+
+/** It resolves to the exit code, or to nothing for 0. */
+type Action = (...args: never[]) => Promise<unknown>;
+type Handler = (...args: unknown[]) => Promise<void>;
+
+function lazy<Module>(load: () => Promise<Module>): (pick: (module: Module) => Action) => Handler {
+  return (pick) =>
+    async (...args) => {
+      process.exitCode = Number((await pick(await load())(...(args as never[]))) ?? 0);
+    };
+}
+
+const runs = lazy(() => import('./commands/run.js'));
+const inspect = lazy(() => import('./commands/inspect.js'));
+const steer = lazy(() => import('./commands/steer.js'));
+const history = lazy(() => import('./commands/history.js'));
+const records = lazy(() => import('./commands/records.js'));
+const serve = lazy(() => import('./commands/serve.js'));
+const schedule = lazy(() => import('./commands/schedule.js'));
+const security = lazy(() => import('./commands/security.js'));
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function add(
+  parent: Command,
+  usage: string,
+  description: string,
+  ...groups: ((command: Command) => unknown)[]
+): Command {
+  const command = parent.command(usage).description(description);
+  for (const group of groups) group(command);
+  return command
+    .option('--json', 'print one JSON value')
+    .option('--config <file>', 'the configuration file (default: curfew.json)');
+}
+
+const temporal = (command: Command): Command =>
+  command
+    .option('--address <host:port>', 'the Temporal server (default: TEMPORAL_ADDRESS, or an embedded one)')
+    .option('--namespace <name>', 'the Temporal namespace')
+    .option('--profile <name>', 'a profile of the Temporal configuration')
+    .option('--task-queue <name>', 'default: curfew');
+const agents = (command: Command): Command =>
+  command.option('--agents <file>', 'a TypeScript or JavaScript file that default-exports agents', collect);
+const limits = (command: Command): Command => command.option('--limits <json>', `for each run, as '{"steps":5}'`);
+const coolOff = (command: Command): Command =>
+  command.option('--breaker-cool-off <duration>', 'how long an open breaker waits before a trial (default: 60s)');
+const many = (command: Command): Command =>
+  limits(command)
+    .option('--concurrency <n>', 'runs at once (default: 10)')
+    .option('--budget <usd>', 'for all runs together (default: 25)')
+    .option('--deadline <duration>', 'for all runs together (default: 6h)')
+    .option('--batch-limits <json>', `both, as '{"usd":25,"duration":"6h"}'`);
+const invoices = (command: Command): Command => command.option('--invoices <place>', 'a folder or s3://BUCKET/PREFIX');
+const recordsTable = (command: Command): Command =>
+  command.option('--records <table>', 'dynamodb://TABLE (default: kept in .curfew/)');
+const model = (command: Command): Command =>
+  command.option('--model <id>', 'the Bedrock model that reads printed invoices');
+const stores = (command: Command): Command =>
+  model(recordsTable(command))
+    .option('--orders <place>', 'a CSV file or dynamodb://TABLE')
+    .option('--deliveries <place>', "a CSV file or the portal's URL; give it twice for both", collect);
+const starting = (command: Command): Command =>
+  command.option('--id <id>', 'the workflow id').option('--detach', 'print the id and leave it to the workers');
+const serving = (command: Command): Command =>
+  coolOff(agents(command))
+    .option('--metrics <[host:]port>', 'serve Prometheus metrics (default host: 127.0.0.1)')
+    .option('--log-level <level>', 'debug, info, warn or error (default: info)');
+const byWhom = (command: Command): Command => command.option('--by <name>', 'who decides (default: your user name)');
+
+function nightCommands(root: Command): void {
+  root.commandsGroup('Invoices:');
+  add(root, 'demo', 'run a night in a sandbox, with no account', temporal)
+    .addOption(
+      new Option('--scenario <name>', 'what the portal does').choices(['good', 'outage', 'recovery']).default('good'),
+    )
+    .option('--invoices <n>', 'how many', '24')
+    .option('--concurrency <n>', 'runs at once', '10')
+    .action(lazy(() => import('./commands/demo.js'))((module) => module.demo));
+  add(
+    root,
+    'reconcile [source]',
+    'run a night on a folder or s3://BUCKET/PREFIX',
+    stores,
+    many,
+    coolOff,
+    starting,
+    temporal,
+  ).action(lazy(() => import('./commands/reconcile.js'))((module) => module.reconcile));
+  add(root, 'read <files...>', 'show the fields of invoices', model, limits, temporal).action(
+    lazy(() => import('./commands/read.js'))((module) => module.read),
+  );
+  add(root, 'report [night]', "write a night's report (default: the last)", invoices, recordsTable, temporal)
+    .option('--out <folder>', 'default: under .curfew/reports')
+    .action(records((module) => module.report));
+  for (const [name, description] of [
+    ['accept', 'accept an exception, which then counts as billed'],
+    ['dismiss', 'dismiss an exception, which is then not checked again'],
+  ] as const) {
+    add(root, `${name} <file>`, description, invoices, recordsTable, byWhom, temporal)
+      .requiredOption('--reason <text>', 'it stays on the record')
+      .action(records((module) => module[name]));
+  }
+  add(
+    root.command('orders').description('load orders into DynamoDB'),
+    'import <csv> [table]',
+    'load an orders CSV into dynamodb://TABLE',
+  )
+    .option('--orders <table>', 'the table, in place of the argument')
+    .action(records((module) => module.importOrdersCsv));
+}
+
+function agentCommands(root: Command): void {
+  root.commandsGroup('Agents and runs:');
+  add(root, 'run <agent>', 'run an agent on one input', agents, limits, coolOff, starting, temporal)
+    .requiredOption('--input <json>', `as '"some text"' or '{"id":7}'`)
+    .action(runs((module) => module.run));
+  add(root, 'batch <agent>', 'run an agent on many inputs', agents, many, coolOff, starting, temporal)
+    .requiredOption('--inputs <json|file>', 'a JSON list, or a file that holds one or has one value on each line')
+    .action(runs((module) => module.batch));
+  add(root, 'status <id>', 'show the counters of a run, batch or night', temporal).action(
+    inspect((module) => module.status),
+  );
+  add(root, 'log <id>', "show a run's steps", temporal)
+    .option('--full', 'with every proposal, argument and result, from history')
+    .action(history((module) => module.log));
+  for (const name of ['approve', 'reject'] as const) {
+    add(root, `${name} <id> [call]`, `${name} a call that waits for a person`, agents, byWhom, temporal)
+      .option('--reason <text>', 'it is recorded; the model is told the reason for a rejection')
+      .action(steer((module) => module[name]));
+  }
+  add(root, 'cancel <id>', 'stop a run, batch or night, and show what it finished', agents, temporal).action(
+    steer((module) => module.cancel),
+  );
+  add(root, 'export <id>', 'save a stopped run as JSON', temporal)
+    .option('-o, --out <file>', 'default: standard output')
+    .action(inspect((module) => module.exportRun));
+  add(root, 'resume <id|file>', 'continue a stopped run', agents, limits, coolOff, temporal).action(
+    runs((module) => module.resume),
+  );
+  add(root, 'replay <id|file>', 'replay a history against this code, with no model or tool', temporal).action(
+    history((module) => module.replayHistory),
+  );
+}
+
+function scheduleCommands(root: Command): void {
+  const parent = root.command('schedule').description('run a night every night');
+  for (const name of ['create', 'update'] as const) {
+    add(parent, `${name} [name]`, `${name} a schedule (default name: nightly)`, invoices, stores, many, temporal)
+      .option('--at <HH:MM>', 'the time of day (default: 04:00)')
+      .option('--time-zone <zone>', "as Europe/London (default: this machine's)")
+      .action(schedule((module) => module[name]));
+  }
+  add(parent, 'list', 'list the schedules', temporal).action(schedule((module) => module.list));
+  for (const name of ['pause', 'unpause', 'trigger', 'delete'] as const) {
+    add(parent, `${name} [name]`, `${name} a schedule`, temporal).action(schedule((module) => module.actionFor(name)));
+  }
+}
+
+function operationCommands(root: Command): void {
+  root.commandsGroup('Operation:');
+  add(root, 'init', 'write curfew.json and a starter agent').action(
+    lazy(() => import('./commands/init.js'))((module) => module.init),
+  );
+  add(root, 'doctor', 'check Temporal, workers, the model and the stores', agents, invoices, stores, temporal).action(
+    lazy(() => import('./commands/doctor.js'))((module) => module.doctor),
+  );
+  add(root, 'dev', 'keep a local server, its UI, the sandbox and a worker running', serving)
+    .option('--port <port>', "Temporal's port", '7233')
+    .option('--ui-port <port>', "the UI's port", '8233')
+    .action(serve((module) => module.dev));
+  add(root, 'worker', 'serve the task queue', serving, invoices, stores, many, temporal)
+    .option('--tools <names>', 'serve only these tools, with commas between them')
+    .option('--tools-only', 'serve no workflows and no model calls')
+    .action(serve((module) => module.worker));
+  scheduleCommands(root);
+  add(root, 'breaker [dependency] [name]', 'show breakers; `breaker reset DEPENDENCY` closes one', temporal)
+    .option('--reset', 'close it now')
+    .action(lazy(() => import('./commands/breaker.js'))((module) => module.breaker));
+  add(root, 'iam', 'print least-privilege roles as a CloudFormation template', agents, invoices, stores)
+    .option('--account <id>', 'the AWS account')
+    .option('--region <name>', 'the AWS region')
+    .action(security((module) => module.iam));
+  add(root, 'codec-server', 'let the Temporal UI and CLI read encrypted payloads')
+    .option('--host <host>', 'beyond loopback it needs CURFEW_CODEC_TOKEN', '127.0.0.1')
+    .option('--port <port>', 'where it listens', '8081')
+    .option('--origin <url>', 'a web UI that may call it (default: the local ones)', collect)
+    .action(security((module) => module.codecServer));
+}
+
+export function program(): Command {
+  const { version, description } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+  const root = new Command('curfew').description(description).version(version).exitOverride();
+  root.configureHelp({
+    subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`,
+  });
+  nightCommands(root);
+  agentCommands(root);
+  operationCommands(root);
+  return root.addHelpText(
+    'after',
+    '\nExit codes: 0 finished, 1 fault, 2 bad usage or input, 3 stopped by a limit or an outage.',
+  );
+}

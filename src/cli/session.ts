@@ -1,0 +1,187 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import type { Curfew } from '../client.js';
+import { type ConnectOptions, resolveTarget } from '../connection.js';
+import { InputError } from '../core/errors.js';
+import { fingerprint } from '../core/json.js';
+import type { Json } from '../core/result.js';
+import { packagePath } from '../paths.js';
+import type { ReconcileOptions } from '../reconcile/settings.js';
+import type { RunningWorker, WorkerOptions } from '../worker.js';
+import { DEFAULT_TASK_QUEUE } from '../workflows/contract.js';
+import { type Config, loadConfig } from './config.js';
+import { type Hub, joinHub } from './embedded/hub.js';
+import { recallQueue, rememberQueue, type Served } from './embedded/memory.js';
+import { type HubInfo, type HubRequest, LOCAL_RECORDS, LOCAL_TABLE, type Member } from './embedded/services.js';
+import type { Flags } from './flags.js';
+import { interrupted, unlessInterrupted } from './interrupt.js';
+import { endAllOn } from './workers.js';
+
+/** All that one command opens: with a Temporal address a connection, and without one the folder's server and workers. */
+export class Session {
+  readonly embedded: boolean;
+  private readonly cleanUps: (() => unknown)[] = [];
+  private readonly faults: Promise<never>[] = [];
+  private hub?: Promise<Hub>;
+  private scratch?: Promise<string>;
+  private client?: Promise<Curfew>;
+
+  constructor(readonly config: Config) {
+    this.embedded = !resolveTarget(config.temporal).configured;
+  }
+
+  /** Closes everything, in reverse order, however the work ends. */
+  static async with<Result>(flags: Flags, work: (session: Session) => Promise<Result>): Promise<Result> {
+    const session = new Session(await loadConfig(flags));
+    void interrupted();
+    try {
+      return await work(session);
+    } finally {
+      for (const step of session.cleanUps.reverse())
+        await Promise.resolve()
+          .then(step)
+          .catch(() => {});
+    }
+  }
+
+  atEnd(step: () => unknown): void {
+    this.cleanUps.push(step);
+  }
+
+  /** Ends early on Ctrl-C, or if the server or a worker that the work depends on goes away. */
+  waitFor<Result>(work: Promise<Result>, ifInterrupted?: string): Promise<Result> {
+    return unlessInterrupted(Promise.race([work, ...this.faults]), ifInterrupted);
+  }
+
+  async ask(request: HubRequest): Promise<HubInfo> {
+    this.hub ??= joinHub().then((hub) => {
+      this.atEnd(hub.leave);
+      this.faults.push(hub.lost);
+      return hub;
+    });
+    return (await this.hub).ask(request);
+  }
+
+  /** A task queue for work that leaves nothing behind. An embedded server is then this command's alone, in memory. */
+  useScratchQueue(): string {
+    const taskQueue = `${DEFAULT_TASK_QUEUE}-${randomUUID()}`;
+    if (this.embedded) {
+      const server = import('../embedded/dev-server.js').then(({ startDevServer }) => startDevServer());
+      this.atEnd(async () => (await server).stop());
+      this.scratch = server.then(({ address }) => address);
+      this.scratch.catch(() => {});
+    } else {
+      this.atEnd(() => this.client && endAllOn({ ...this.config.temporal, taskQueue }));
+    }
+    return taskQueue;
+  }
+
+  async target(taskQueue?: string): Promise<ConnectOptions> {
+    const { temporal } = this.config;
+    if (!this.embedded) return { ...temporal, taskQueue: taskQueue ?? temporal.taskQueue };
+    const address = await (this.scratch ?? this.ask({ temporal: {} }).then((info) => info.address));
+    return { address, local: true, taskQueue: taskQueue ?? temporal.taskQueue };
+  }
+
+  async curfew(taskQueue?: string): Promise<Curfew> {
+    const [{ connect, Curfew }, target] = await Promise.all([import('../client.js'), this.target()]);
+    this.client ??= connect(target).then((client) => {
+      this.atEnd(() => client.close());
+      return client;
+    });
+    const client = await this.client;
+    return taskQueue === undefined ? client : new Curfew(client.temporal, { taskQueue });
+  }
+
+  /** The records' table, and where to find it if it is the folder's own. */
+  async records(
+    location = this.config.night.records,
+  ): Promise<{ records: string; localTables?: Record<string, string> }> {
+    if (location !== undefined && location !== LOCAL_RECORDS) return { records: location };
+    if (!this.embedded) {
+      throw new InputError(
+        '--records dynamodb://TABLE is required with a Temporal address, as every worker must reach the records.',
+      );
+    }
+    const { recordsUrl = '' } = await this.ask({ records: true });
+    return { records: LOCAL_RECORDS, localTables: { [LOCAL_TABLE]: recordsUrl } };
+  }
+
+  /** Starts a worker for the user's agents and, if `night` is given, the invoice agents. */
+  async startWorker(
+    taskQueue: string | undefined,
+    { agents, night }: Served,
+    options: Partial<WorkerOptions> = {},
+  ): Promise<RunningWorker> {
+    const { worker: settings, roles, prices, reports } = this.config;
+    const invoiceAgents: ReconcileOptions = { night, reports };
+    const [{ startWorker }, { installRuntime }, target, local] = await Promise.all([
+      import('../worker.js'),
+      import('./runtime.js'),
+      this.target(taskQueue),
+      night?.records === LOCAL_RECORDS ? this.records(LOCAL_RECORDS) : undefined,
+    ]);
+    installRuntime();
+    const worker = await startWorker({
+      ...target,
+      ...{ roles, prices, webhook: settings.webhook, breakerCoolOff: settings.breakerCoolOff },
+      agents: [
+        ...agents,
+        ...(night ? [{ file: packagePath('dist/reconcile/agents.js'), options: invoiceAgents as Json }] : []),
+      ],
+      localTables: local?.localTables,
+      shutdownGrace: '5s',
+      ...options,
+    });
+    this.atEnd(worker.shutdown);
+    const failure = worker.stopped.then(() => new Promise<never>(() => {}));
+    failure.catch(() => {});
+    this.faults.push(failure);
+    return worker;
+  }
+
+  /** Tells the folder's other commands, now and later, what a task queue's worker serves. */
+  async announce(taskQueue: string, served: Served, lasting: boolean): Promise<void> {
+    await rememberQueue(taskQueue, served);
+    await this.ask({ serving: { taskQueue, agents: served.agents, lasting } });
+  }
+
+  /**
+   * A client whose task queue has a worker for these agents. On the embedded server each set of agents has a queue of
+   * its own, so that a run which one command left open is never taken up by a worker that lacks its agent.
+   */
+  async serve(served: Served): Promise<Curfew> {
+    if (!this.embedded) return this.curfew();
+    const { members } = await this.ask({});
+    const servesAll = (member: Member): boolean => served.agents.every((file) => member.agents.includes(file));
+    const host = served.night ? undefined : members.find((member) => member.lasting && servesAll(member));
+    const taskQueue = host?.taskQueue ?? `${DEFAULT_TASK_QUEUE}-${fingerprint(served).slice(0, 8)}`;
+    if (!host) {
+      await this.startWorker(taskQueue, served);
+      await this.announce(taskQueue, served, false);
+    }
+    return this.curfew(taskQueue);
+  }
+
+  /**
+   * Makes sure that a task queue of the embedded server is served, and says whether this command had to do it.
+   * For `queries` the worker runs no model call and no tool, so looking at a run spends nothing.
+   */
+  async attend(taskQueue: string, purpose: 'queries' | 'work', agents?: string[]): Promise<boolean> {
+    if (!this.embedded || (await this.ask({})).members.some((member) => member.taskQueue === taskQueue)) return false;
+    const remembered = await recallQueue(taskQueue);
+    const served = { ...remembered, agents: agents ?? remembered?.agents ?? this.config.agents };
+    if (purpose === 'queries') {
+      const agents = served.agents.filter((file) => existsSync(file));
+      await this.startWorker(
+        taskQueue,
+        { ...served, agents },
+        { tools: [], temporal: { enableNonLocalActivities: false } },
+      );
+    } else {
+      await this.startWorker(taskQueue, served);
+      await this.announce(taskQueue, served, false);
+    }
+    return true;
+  }
+}
