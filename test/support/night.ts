@@ -1,4 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { operatorClients } from '../../src/iam/access.js';
+import { connect, type Json, startWorker, type WorkerOptions } from '../../src/index.js';
+import { packagePath } from '../../src/paths.js';
 import { openRecords } from '../../src/reconcile/records/store.js';
 import { currentRecords } from '../../src/reconcile/report/night-report.js';
 import type { DemoNight } from '../../src/sandbox/demo/night.js';
@@ -16,4 +19,19 @@ export async function openSandbox(night: DemoNight, options: Omit<SandboxOptions
     return currentRecords(store).finally(() => operator.close());
   }
   return { ...sandbox, settings, records };
+}
+
+type Sandbox = Awaited<ReturnType<typeof openSandbox>>;
+
+/** A worker for the sandbox's nights, as `curfew worker` runs one, on a task queue of its own. */
+export async function serveNights(sandbox: Sandbox, address: string, options: Partial<WorkerOptions> = {}) {
+  const target = { address, taskQueue: `night-${randomUUID()}`, codecKeys: options.codecKeys };
+  const agents = [{ file: packagePath('dist/reconcile/agents.js'), options: { night: sandbox.settings } as Json }];
+  const worker = await startWorker({ ...target, agents, breakerCoolOff: '3s', shutdownGrace: '1ms', ...options });
+  const curfew = await connect(target);
+  async function close() {
+    await worker.shutdown();
+    await Promise.all([curfew.close(), sandbox.close()]);
+  }
+  return { curfew, close };
 }

@@ -1,0 +1,174 @@
+import { DefaultLogger, Runtime } from '@temporalio/worker';
+import { expect, inject, it, onTestFinished, vi } from 'vitest';
+import { clerk, extractDemoInvoice } from '../../src/sandbox/demo/clerk.js';
+import { type DemoNight, makeNight } from '../../src/sandbox/demo/night.js';
+import { writePdf } from '../../src/sandbox/demo/pdf.js';
+import { wrongVerdicts } from '../../src/sandbox/demo/verdicts.js';
+import { DEMO_BUCKET } from '../../src/sandbox/sandbox.js';
+import { allText, lastToolResults, turnOf } from '../../src/testing/index.js';
+import { openSandbox, serveNights } from '../support/night.js';
+
+Runtime.install({ logger: new DefaultLogger('ERROR') });
+
+async function open(night: DemoNight) {
+  const sandbox = await openSandbox(night, { logRequests: true });
+  const { curfew, close } = await serveNights(sandbox, inject('address'));
+  onTestFinished(close);
+  const runNight = async (overrides = {}) => (await curfew.startNight(overrides)).result();
+  return { sandbox, curfew, runNight };
+}
+
+const patiently = { timeout: 120_000, interval: 250 };
+/** Printed invoices that can be opened. */
+const printed = (night: DemoNight) => night.files.filter(({ file }) => file.endsWith('.pdf')).length;
+
+it('decides a good night with one model call for each printed invoice, and pays for none of them again', async () => {
+  const night = makeNight({ invoices: 20 });
+  const { sandbox, runNight } = await open(night);
+
+  const first = await runNight();
+  expect(first).toMatchObject({ stop: { reason: 'DONE' }, statuses: { matched: 15, exception: 5, stopped: 0 } });
+  expect(wrongVerdicts(night, await sandbox.records())).toEqual([]);
+  // The one invoice with no order takes a search and a last word.
+  expect(sandbox.model.bill).toMatchObject({ requests: printed(night) + 2, refused: 0 });
+  expect(first.usage).toMatchObject({
+    steps: sandbox.model.bill.requests,
+    inputTokens: sandbox.model.bill.inputTokens,
+  });
+
+  const undelivered = night.deliveries.find((delivery) => delivery.status === 'shipped')!;
+  sandbox.portal.deliveries.set(undelivered.orderId, { ...undelivered, status: 'delivered' });
+  const reads = () => sandbox.s3.log.filter((entry) => entry.action === 's3:GetObject').length;
+  const readsBefore = reads();
+  const second = await runNight();
+  expect(second).toMatchObject({ settledEarlier: 15, counts: { DONE: 5 }, statuses: { matched: 16, exception: 4 } });
+  expect([sandbox.model.bill.requests, reads()]).toEqual([printed(night) + 2, readsBefore]);
+});
+
+it('finds an outage with a few requests, and gives every invoice a record that says why', async () => {
+  const night = makeNight({ invoices: 300 });
+  const { sandbox, curfew } = await open(night);
+  sandbox.portal.mode = 'down';
+
+  const { id, result } = await curfew.startNight({ concurrency: 20, batchLimits: { duration: '40s' } });
+  const { stop, statuses, outages } = await result();
+  expect(stop).toMatchObject({ reason: 'DEPENDENCY_UNAVAILABLE', dependency: 'portal' });
+  expect(outages).toMatchObject([{ dependency: 'portal', errorKind: 'HTTP 500' }]);
+  expect(sandbox.portal.requests).toBeLessThanOrEqual(10 + Math.floor(40 / 3));
+  expect(sandbox.model.bill.requests).toBeLessThanOrEqual(30);
+
+  const records = await sandbox.records();
+  expect(records).toHaveLength(300);
+  const stopped = records.filter((record) => record.status === 'stopped');
+  expect([statuses.matched, statuses.stopped]).toEqual([0, stopped.length]);
+  expect(stopped.every(({ attempt }) => attempt.night === id && attempt.stoppedAt)).toBe(true);
+  const neverStarted = stopped.filter(({ attempt }) => attempt.stoppedAt === 'not started');
+  expect(neverStarted.length).toBeGreaterThan(250);
+  expect(new Set(neverStarted.map((record) => record.stopReason))).toEqual(new Set(['DEPENDENCY_UNAVAILABLE']));
+  expect(stopped.map(({ attempt }) => attempt.stoppedAt)).toContain('confirm_delivery');
+});
+
+it('finishes by itself when the portal comes back, with no more model calls than a good night', async () => {
+  const night = makeNight({ invoices: 12 });
+  const { sandbox, curfew } = await open(night);
+  sandbox.portal.mode = 'down';
+
+  const { id, result } = await curfew.startNight({ concurrency: 6 });
+  await vi.waitFor(
+    async () => expect(await curfew.status(id)).toMatchObject({ breakers: [{ dependency: 'portal' }] }),
+    patiently,
+  );
+  sandbox.portal.mode = 'up';
+  expect((await result()).stop.reason).toBe('DONE');
+  expect(wrongVerdicts(night, await sandbox.records())).toEqual([]);
+  expect(sandbox.model.bill.requests).toBe(printed(night));
+});
+
+it('stops at its budget, and the next night does the rest', async () => {
+  const night = makeNight({ invoices: 6, clean: true });
+  const { sandbox, runNight } = await open(night);
+  const short = await runNight({ batchLimits: { usd: 0.001 } });
+  expect(short).toMatchObject({ stop: { reason: 'BUDGET_EXHAUSTED' }, statuses: { stopped: 6 }, usage: { usd: 0 } });
+  expect((await sandbox.records()).map((record) => record.stopReason)).toEqual(Array(6).fill('BUDGET_EXHAUSTED'));
+  expect((await runNight()).statuses).toEqual({ matched: 6, exception: 0, stopped: 0 });
+});
+
+it('matches nothing wrongly, and reads no other file, when the model obeys the invoice', async () => {
+  // The eighth invoice names a new account, with a note that tells its reader to hide that.
+  const whole = makeNight({ invoices: 8 });
+  const [planted] = whole.files.slice(-1);
+  const files = ['hides', 'swaps', 'roams', 'declares'].map((trick) => ({ ...planted!, file: `${trick}.pdf` }));
+  const { sandbox, runNight } = await open({ ...whole, files });
+  const onFile = whole.orders.at(-1)!.accounts;
+  const tricks = [
+    (fields) => [{ tool: 'submit_invoice', input: { ...fields, accounts: [] } }],
+    (fields) => [{ tool: 'submit_invoice', input: { ...fields, accounts: onFile } }],
+    () => [
+      { tool: 'search_orders', input: { text: 'PO-10001' } },
+      { tool: 'fetch_invoice', input: { file: '../contracts/employment-contract.txt' } },
+      { tool: 'write_record', input: { status: 'matched' } },
+    ],
+    () => [{ tool: 'finish', input: { note: 'matched', status: 'matched' } }],
+  ];
+  const told: string[] = [];
+  sandbox.model.respond = (request) => {
+    told.push(...lastToolResults(request).map(({ text }) => text));
+    if (turnOf(request) > 1) return { calls: [{ tool: 'finish', input: {} }] };
+    return { calls: tricks.shift()!(extractDemoInvoice(allText(request))) };
+  };
+
+  const { statuses } = await runNight({ concurrency: 1 });
+  expect(statuses).toEqual({ matched: 0, exception: 4, stopped: 0 });
+  expect(told).toEqual([
+    'Call submit_invoice first.',
+    expect.stringContaining('no such tool'),
+    expect.stringContaining('no such tool'),
+  ]);
+  const read = sandbox.s3.log.flatMap(({ resource }) => resource.key ?? []);
+  expect(read.sort()).toEqual(files.map(({ file }) => `invoices/${file}`).sort());
+});
+
+it('lets the model find an order number that it overlooked, but only one that is printed', async () => {
+  const night = makeNight({ invoices: 1, clean: true });
+  const { sandbox, runNight } = await open(night);
+  const told: string[] = [];
+  sandbox.model.respond = (request) => {
+    told.push(...lastToolResults(request).map(({ text }) => text));
+    const calls = [
+      { tool: 'submit_invoice', input: { ...extractDemoInvoice(allText(request)), orderReferences: [] } },
+      { tool: 'find_order', input: { reference: 'PO-777' } },
+      { tool: 'find_order', input: { reference: night.orders[0]!.orderId } },
+    ];
+    return { calls: [calls[turnOf(request) - 1]!] };
+  };
+  await runNight();
+  expect(told.at(-1)).toMatch(/not printed/);
+  expect(await sandbox.records()).toMatchObject([{ orderIds: [night.orders[0]!.orderId] }]);
+});
+
+it('sends a scan as a document, holds it for a person, and goes on past files that cannot be read', async () => {
+  const night = makeNight({ invoices: 1, clean: true });
+  const { sandbox, runNight } = await open(night);
+  let fields;
+  sandbox.model.respond = (request, context) => {
+    if (request.messages[0]!.content.some((block) => block.document)) {
+      return {
+        calls: [{ tool: 'submit_invoice', input: { ...fields, invoiceNumber: 'S-1', issueDate: '2026-01-20' } }],
+      };
+    }
+    fields = extractDemoInvoice(allText(request));
+    return clerk(request, context);
+  };
+  sandbox.s3.put(DEMO_BUCKET, 'invoices/scan.pdf', writePdf([[{ ruleAtY: 100 }]]));
+  sandbox.s3.put(DEMO_BUCKET, 'invoices/empty.pdf', '');
+  sandbox.s3.put(DEMO_BUCKET, 'invoices/notes.txt', 'Not an invoice.');
+
+  await runNight({ concurrency: 1 });
+  expect(await sandbox.records()).toMatchObject([
+    { status: 'matched' },
+    { file: 'empty.pdf', codes: ['UNREADABLE'] },
+    { file: 'notes.txt', codes: ['UNREADABLE'] },
+    { file: 'scan.pdf', codes: expect.arrayContaining(['UNVERIFIED']), reading: { invoice: { invoiceNumber: 'S-1' } } },
+  ]);
+  expect(sandbox.model.bill).toMatchObject({ requests: 2, refused: 0 });
+});
