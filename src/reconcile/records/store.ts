@@ -8,8 +8,8 @@ import { isWritten, type RecordItem, recordOf, type Slot, type Standing } from '
 import { inParallel, type Key, Table } from './table.js';
 import { Writer } from './writer.js';
 
+export { ensureTable as createRecordsTable } from '../dynamodb.js';
 export type { Standing } from './record-item.js';
-export { ensureTable as createRecordsTable } from './table.js';
 
 /** All that the store does to its table. It deletes nothing. */
 export const RECORD_ACTIONS: TableAction[] = ['get', 'query', 'put', 'update'];

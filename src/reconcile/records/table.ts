@@ -1,13 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { CreateTableCommand, DescribeTableCommand, type TableDescription } from '@aws-sdk/client-dynamodb';
-import {
-  BatchGetCommand,
-  type DynamoDBDocumentClient,
-  PutCommand,
-  QueryCommand,
-  UpdateCommand,
-} from '@aws-sdk/lib-dynamodb';
+import { type DynamoDBDocumentClient, PutCommand, QueryCommand, UpdateCommand } from '@aws-sdk/lib-dynamodb';
 import { InputError } from '../../core/errors.js';
+import { batchesOf, batchGet, ignoring, KEYS_PER_GET } from '../dynamodb.js';
 
 export interface Key {
   pk: string;
@@ -18,10 +11,7 @@ export interface Key {
 export type Condition = { field: string } & ({ is: string | number | undefined } | { atMost: string });
 
 const FORMAT_VERSION = 1;
-const KEYS_PER_BATCH = 100;
 const REQUESTS_AT_ONCE = 8;
-const THROTTLED_TRIES = 8;
-const CREATE_WAIT_MS = 120_000;
 
 export function idOf({ pk, sk }: Key): string {
   return `${pk} ${sk}`;
@@ -58,9 +48,7 @@ export class Table {
   /** In the order of `keys`. With `fields`, the items hold only those. */
   async get<T extends Key>(keys: Key[], fields?: readonly (keyof T & string)[]): Promise<(T | undefined)[]> {
     const distinct = [...new Map(keys.map(({ pk, sk }) => [idOf({ pk, sk }), { pk, sk }])).values()];
-    const batches = Array.from({ length: Math.ceil(distinct.length / KEYS_PER_BATCH) }, (_, index) =>
-      distinct.slice(index * KEYS_PER_BATCH, (index + 1) * KEYS_PER_BATCH),
-    );
+    const batches = batchesOf(distinct, KEYS_PER_GET);
     const items = await inParallel(batches, (batch) => this.getBatch<T>(batch, fields));
     const byId = new Map(items.flat().map((item) => [idOf(item), item]));
     return keys.map((key) => byId.get(idOf(key)));
@@ -72,18 +60,8 @@ export class Table {
       ProjectionExpression: names.map(([name]) => name).join(', '),
       ExpressionAttributeNames: Object.fromEntries(names),
     };
-    const items: T[] = [];
-    for (let rest = keys, idle = 0; idle < THROTTLED_TRIES; ) {
-      const request = { RequestItems: { [this.name]: { Keys: rest, ConsistentRead: true, ...projection } } };
-      const reply = await this.client.send(new BatchGetCommand(request), { abortSignal: this.signal });
-      items.push(...(reply.Responses?.[this.name] ?? []).map((item) => this.known<T>(item)));
-      const left = (reply.UnprocessedKeys?.[this.name]?.Keys ?? []) as Key[];
-      if (left.length === 0) return items;
-      idle = left.length < rest.length ? 0 : idle + 1;
-      rest = left;
-      await sleep(10 * 2 ** idle, undefined, { signal: this.signal });
-    }
-    throw new Error(`DynamoDB keeps throttling the table ${this.name}.`);
+    const items = await batchGet(this.client, this.name, { Keys: keys, ...projection }, this.signal);
+    return items.map((item) => this.known<T>(item));
   }
 
   async *query<T extends Key>(pk: string, skPrefix: string): AsyncGenerator<T> {
@@ -159,42 +137,4 @@ function expressionOf(condition: Condition): {
 
 async function succeeds(write: Promise<unknown>): Promise<boolean> {
   return (await write.catch(ignoring('ConditionalCheckFailedException'))) !== undefined;
-}
-
-function ignoring(name: string): (error: Error) => undefined {
-  return (error) => {
-    if (error.name !== name) throw error;
-    return undefined;
-  };
-}
-
-/** Creates an on-demand table with the string keys `pk` and `sk`, unless it exists, and waits until it can be used. */
-export async function ensureTable(client: DynamoDBDocumentClient, table: string): Promise<void> {
-  const describe = async (): Promise<TableDescription | undefined> =>
-    (await client.send(new DescribeTableCommand({ TableName: table })).catch(ignoring('ResourceNotFoundException')))
-      ?.Table;
-
-  let found = await describe();
-  if (!found) {
-    const create = new CreateTableCommand({
-      TableName: table,
-      BillingMode: 'PAY_PER_REQUEST',
-      AttributeDefinitions: ['pk', 'sk'].map((name) => ({ AttributeName: name, AttributeType: 'S' })),
-      KeySchema: [
-        { AttributeName: 'pk', KeyType: 'HASH' },
-        { AttributeName: 'sk', KeyType: 'RANGE' },
-      ],
-    });
-    await client.send(create).catch(ignoring('ResourceInUseException'));
-  }
-  const deadline = Date.now() + CREATE_WAIT_MS;
-  for (let waitMs = 10; !found || found.TableStatus === 'CREATING'; waitMs = Math.min(waitMs * 2, 1_000)) {
-    if (Date.now() > deadline) throw new Error(`The table ${table} is still being created. Try again shortly.`);
-    await sleep(waitMs);
-    found = await describe();
-  }
-  const keys = found.KeySchema?.map((key) => key.AttributeName).join(' and ');
-  if (keys !== 'pk and sk') {
-    throw new InputError(`The table ${table} is keyed by ${keys}. Curfew needs pk and sk: name a new table.`);
-  }
 }
