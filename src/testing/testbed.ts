@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { DefaultLogger, Runtime } from '@temporalio/worker';
 import { type Curfew, connect } from '../client.js';
 import type { Agent } from '../define.js';
 import { startDevServer } from '../embedded/dev-server.js';
 import type { Responder } from '../sandbox/model/reply.js';
 import { type ModelStandIn, startModel } from '../sandbox/model/server.js';
 import { startWorker, type WorkerOptions } from '../worker.js';
+import { quieten } from './quiet.js';
 
 export interface TestbedOptions extends Omit<WorkerOptions, 'agents' | 'modelStandIn'> {
   /** Agents, whose tools then share the test's variables; or the path of an agents file, served as `curfew worker` does. */
@@ -21,16 +21,6 @@ export interface Testbed {
   address: string;
   taskQueue: string;
   close(): Promise<void>;
-}
-
-/** Only the first caller in a process can set Temporal's logger, and it may be the test itself. */
-function quieten(): void {
-  try {
-    Runtime.install({
-      logger: new DefaultLogger('ERROR'),
-      telemetryOptions: { logging: { filter: 'ERROR', forward: {} } },
-    });
-  } catch {}
 }
 
 /**
