@@ -20,7 +20,7 @@ const workerSchema = z.strictObject({
   breakerCoolOff: z.string().optional(),
   metrics: z.coerce
     .string()
-    .regex(/^(.+:)?\d{1,5}$/, 'write PORT or HOST:PORT')
+    .regex(/^((localhost|[\d.]+|\[[\da-f:]+\]):)?\d{1,5}$/i, 'write PORT, or IP:PORT as in 0.0.0.0:9464')
     .optional(),
   webhook: z.url({ protocol: /^https?$/ }).optional(),
   logLevel: z.enum(['debug', 'info', 'warn', 'error']).optional(),
@@ -98,18 +98,22 @@ export async function loadConfig(flags: Flags): Promise<Config> {
     ...given({
       metrics: env('CURFEW_METRICS'),
       webhook: env('CURFEW_WEBHOOK'),
+      logLevel: env('CURFEW_LOG_LEVEL'),
       breakerCoolOff: env('CURFEW_BREAKER_COOL_OFF'),
     }),
     ...given({ metrics: flags.metrics, logLevel: flags.logLevel, breakerCoolOff: flags.breakerCoolOff }),
   });
   if (worker.breakerCoolOff) parseDuration(worker.breakerCoolOff, 'breakerCoolOff');
   const account = env('CURFEW_ROLES_ACCOUNT');
+  // A profile chosen over the file names its own server, and its key must not go to the file's.
+  const profile = flags.profile ?? env('TEMPORAL_PROFILE');
+  const server = profile && profile !== file.temporal?.profile ? undefined : file.temporal;
 
   return {
     temporal: {
-      address: flags.address ?? env('TEMPORAL_ADDRESS') ?? file.temporal?.address,
-      namespace: flags.namespace ?? env('TEMPORAL_NAMESPACE') ?? file.temporal?.namespace,
-      profile: flags.profile ?? env('TEMPORAL_PROFILE') ?? file.temporal?.profile,
+      address: flags.address ?? env('TEMPORAL_ADDRESS') ?? server?.address,
+      namespace: flags.namespace ?? env('TEMPORAL_NAMESPACE') ?? server?.namespace,
+      profile: profile ?? server?.profile,
       taskQueue: flags.taskQueue ?? env('CURFEW_TASK_QUEUE') ?? file.temporal?.taskQueue,
     },
     agents:

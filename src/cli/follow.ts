@@ -1,12 +1,13 @@
+import { explained } from '../client/requests.js';
 import type { Curfew, Started } from '../client.js';
 import { InputError } from '../core/errors.js';
 import { Unfinished } from './embedded/memory.js';
 import type { Flags } from './flags.js';
-import { wasInterrupted } from './interrupt.js';
+import { Interrupted, wasInterrupted } from './interrupt.js';
 import { note, show } from './output.js';
 import { showProgress } from './progress.js';
 import type { Session } from './session.js';
-import { requireWorker } from './workers.js';
+import { fromWorker, neverTakenUp, requireWorker } from './workers.js';
 
 export async function follow<Result>(
   session: Session,
@@ -26,18 +27,18 @@ export async function follow<Result>(
 export interface Followed<Result> {
   id: string;
   result: Result;
-  /** It was started by an earlier command that was interrupted. */
-  adopted: boolean;
+  /** An earlier command started it and was interrupted. This is its state when this command took it up. */
+  adopted?: 'running' | 'ended';
 }
 
-async function exists(curfew: Curfew, id: string): Promise<boolean> {
-  return curfew.temporal.workflow
-    .getHandle(id)
-    .describe()
-    .then(
-      ({ status }) => status.name === 'RUNNING' || status.name === 'COMPLETED',
-      () => false,
-    );
+/** Nothing, if there is no carrying on with it. */
+async function stateOf(curfew: Curfew, id: string): Promise<Followed<unknown>['adopted']> {
+  const description = await explained(id, curfew.temporal.workflow.getHandle(id).describe()).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+  });
+  if (description?.status.name === 'RUNNING') return 'running';
+  if (description?.status.name !== 'COMPLETED') return undefined;
+  return (await curfew.result(id)).stop.reason === 'CANCELLED' ? undefined : 'ended';
 }
 
 /**
@@ -51,11 +52,11 @@ export async function startAndFollow<Result>(
 ): Promise<Followed<Result> | undefined> {
   const { taskQueue } = curfew.target;
   if (!session.embedded) await requireWorker(curfew);
+  if (wasInterrupted()) throw new Interrupted('Interrupted.');
   if (flags.detach) {
-    const members = session.embedded ? (await session.ask({})).members : undefined;
-    if (members && !members.some((member) => member.lasting && member.taskQueue === taskQueue)) {
+    if (session.embedded && !(await session.membersOn(taskQueue)).some((member) => member.lasting)) {
       throw new InputError(
-        '--detach needs a worker that stays: set TEMPORAL_ADDRESS, or run `curfew worker` in this folder.',
+        '--detach needs a worker that stays: set TEMPORAL_ADDRESS or, for your own agents, run `curfew worker` in this folder.',
       );
     }
     const { id } = await start();
@@ -65,19 +66,20 @@ export async function startAndFollow<Result>(
 
   const unfinished = new Unfinished([command, flags.id, taskQueue]);
   const earlier = await unfinished.adopt();
-  const adopted = earlier !== undefined && (await exists(curfew, earlier));
-  const id = adopted ? earlier : (await start()).id;
-  note(`${adopted ? 'Carrying on with' : 'Started'} ${id}`);
+  const adopted = earlier === undefined ? undefined : await stateOf(curfew, earlier);
+  const id = adopted ? (earlier as string) : (await fromWorker(curfew, start())).id;
   if (session.embedded) await unfinished.remember(id);
+  note(`${adopted ? 'Carrying on with' : 'Started'} ${id}`);
   try {
     const meanwhile = session.embedded ? 'is saved' : 'goes on';
     const message = `Interrupted. ${id} ${meanwhile}: the same command carries on with it, and \`curfew cancel ${id}\` ends it.`;
-    const result = await follow<Result>(session, curfew, id, message);
+    const abandoned = session.embedded ? [] : [neverTakenUp(curfew, id)];
+    const result = await Promise.race([follow<Result>(session, curfew, id, message), ...abandoned]);
     await unfinished.forget();
     return { id, result, adopted };
   } catch (error) {
-    if (wasInterrupted()) await unfinished.remember(id);
-    else if (error instanceof InputError) await unfinished.forget();
+    // A folder that cannot be written must not hide the error.
+    await (error instanceof InputError ? unfinished.forget() : unfinished.remember(id)).catch(() => {});
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 import { explained } from '../client/requests.js';
 import type { Curfew } from '../client.js';
 import type { Session } from './session.js';
-import { requireWorker } from './workers.js';
+import { fromWorker, requireWorker } from './workers.js';
 
 export interface Located {
   /** A client for the workflow's own task queue. */
@@ -9,8 +9,10 @@ export interface Located {
   type: string;
   /** Temporal's word, as `RUNNING` or `COMPLETED`. */
   state: string;
-  /** Makes sure that a worker will answer, and says whether it is this command's. */
-  attend(purpose: 'queries' | 'work', agents?: string[]): Promise<boolean>;
+  /** Makes sure that a worker will answer. */
+  attend(purpose: 'queries' | 'work', agents?: string[]): Promise<void>;
+  /** Waits for that answer. */
+  answer<Answer>(request: Promise<Answer>): Promise<Answer>;
 }
 
 export async function locate(session: Session, id: string): Promise<Located> {
@@ -25,5 +27,6 @@ export async function locate(session: Session, id: string): Promise<Located> {
       if (!session.embedded) await requireWorker(curfew);
       return session.attend(taskQueue, purpose, agents);
     },
+    answer: (request) => session.waitFor(fromWorker(curfew, request)),
   };
 }

@@ -9,8 +9,15 @@ function inert(text: string): string {
   return text.replace(steering, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
+export const writeResult = process.stdout.write.bind(process.stdout);
+
+/** From here on only the command's result reaches standard output, whatever an agents file or its imports print. */
+export function reserveStandardOutput(): void {
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+}
+
 export function print(...lines: string[]): void {
-  process.stdout.write(`${inert(lines.join('\n'))}\n`);
+  writeResult(`${inert(lines.join('\n'))}\n`);
 }
 
 export function printJson(value: unknown): void {

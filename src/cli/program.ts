@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { packagePath } from '../paths.js';
+import { reserveStandardOutput } from './output.js';
 
 /** It resolves to the exit code, or to nothing for 0. */
 type Action = (...args: never[]) => Promise<unknown>;
@@ -10,6 +11,7 @@ type Handler = (...args: unknown[]) => Promise<void>;
 function lazy<Module>(load: () => Promise<Module>): (pick: (module: Module) => Action) => Handler {
   return (pick) =>
     async (...args) => {
+      reserveStandardOutput();
       process.exitCode = Number((await pick(await load())(...(args as never[]))) ?? 0);
     };
 }
@@ -120,7 +122,7 @@ function agentCommands(root: Command): void {
     .requiredOption('--input <json>', `as '"some text"' or '{"id":7}'`)
     .action(runs((module) => module.run));
   add(root, 'batch <agent>', 'run an agent on many inputs', agents, many, coolOff, starting, temporal)
-    .requiredOption('--inputs <json|file>', 'a JSON list, or a file that holds one or has one value on each line')
+    .requiredOption('--inputs <json|file>', 'a JSON list, a file that holds one, or a .jsonl file')
     .action(runs((module) => module.batch));
   add(root, 'status <id>', 'show the counters of a run, batch or night', temporal).action(
     inspect((module) => module.status),
@@ -192,6 +194,14 @@ function operationCommands(root: Command): void {
     .action(security((module) => module.codecServer));
 }
 
+/** `npm run eval`, which is for those who work on Curfew or choose its model, and so not among the commands. */
+export function evalProgram(): Command {
+  return temporal(limits(model(new Command('npm run eval --').exitOverride())))
+    .argument('<folder>', 'invoices, and the right answers in expected.json')
+    .option('--json', 'print one JSON value')
+    .action(lazy(() => import('./commands/eval.js'))((module) => module.evaluate));
+}
+
 export function program(): Command {
   const { version, description } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
   const root = new Command('curfew').description(description).version(version).exitOverride();
@@ -203,6 +213,6 @@ export function program(): Command {
   operationCommands(root);
   return root.addHelpText(
     'after',
-    '\nExit codes: 0 finished, 1 fault, 2 bad usage or input, 3 stopped by a limit or an outage.',
+    '\nExit codes: 0 finished, 1 fault, 2 bad usage or input, 3 stopped by a limit or an outage, 130 interrupted.',
   );
 }

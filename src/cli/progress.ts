@@ -3,12 +3,11 @@ import type { Curfew } from '../client.js';
 import type { PendingApproval } from '../core/approvals.js';
 import { type BatchStatus, type RunStatus, toolQueue } from '../workflows/contract.js';
 import { clearBar, dollars, drawBar, note } from './output.js';
-import { hasWorker, noWorker } from './workers.js';
+import { fromWorker, hasWorker, noWorker } from './workers.js';
 
 const BAR_WIDTH = 24;
 /** A call that is due for this many looks may have no worker. */
 const LOOKS_BEFORE_DOUBT = 3;
-const SILENCE_MS = 8000;
 
 function batchLine({ finished, total, listing, usage, budgetUsd, breakers }: BatchStatus): string {
   const filled = Math.round((BAR_WIDTH * finished) / Math.max(1, total));
@@ -42,9 +41,7 @@ export async function showProgress(curfew: Curfew, id: string, signal: AbortSign
 
   let last = '';
   for (let unchanged = 0; await sleep(isTTY ? 1000 : 2000, true, { signal }).catch(() => false); ) {
-    const silence = setTimeout(() => sayOnce(`${id} does not answer. Is a worker serving ${taskQueue}?`), SILENCE_MS);
-    const status = await curfew.status(id).catch(() => undefined);
-    clearTimeout(silence);
+    const status = await fromWorker(curfew, curfew.status(id), sayOnce).catch(() => undefined);
     if (!status || status.stop || signal.aborted) continue;
     const line = status.kind === 'batch' ? batchLine(status) : runLine(status);
     unchanged = line === last ? unchanged + 1 : 0;

@@ -4,6 +4,7 @@ import type { Flags } from './flags.js';
 import { EXIT, show, stopLine, table, usageLine } from './output.js';
 
 const RESULT_WIDTH = 100;
+const AT_A_LIMIT = /^(MAX_|BUDGET_|DEADLINE|INVALID_|NO_PROGRESS)/;
 
 function runLines({ runId, stop, output, observations, usage }: RunResult): string[] {
   const calls = observations.map(({ tool, status, result }) => [
@@ -19,7 +20,9 @@ function runLines({ runId, stop, output, observations, usage }: RunResult): stri
     `Used ${usageLine(usage)}.`,
     ...(stop.reason === 'DONE'
       ? ['', typeof output === 'string' ? output : JSON.stringify(output, null, 2)]
-      : [`To go on: curfew resume ${runId}`]),
+      : [
+          `To go on: curfew resume ${runId}${AT_A_LIMIT.test(stop.reason) ? ' --limits JSON, with a higher limit' : ''}`,
+        ]),
   ];
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Curfew } from '../client.js';
 import { type ConnectOptions, resolveTarget } from '../connection.js';
 import { InputError } from '../core/errors.js';
@@ -14,8 +15,11 @@ import { type Hub, joinHub } from './embedded/hub.js';
 import { recallQueue, rememberQueue, type Served } from './embedded/memory.js';
 import { type HubInfo, type HubRequest, LOCAL_RECORDS, LOCAL_TABLE, type Member } from './embedded/services.js';
 import type { Flags } from './flags.js';
-import { interrupted, unlessInterrupted } from './interrupt.js';
-import { endAllOn } from './workers.js';
+import { interrupted, unlessInterrupted, wasInterrupted } from './interrupt.js';
+import { endAllOn, requireNamespace } from './workers.js';
+
+/** How long a command that is ending waits for its own calls. One that takes longer is treated as after a crash. */
+const PARTING_MS = 5000;
 
 /** All that one command opens: with a Temporal address a connection, and without one the folder's server and workers. */
 export class Session {
@@ -85,8 +89,9 @@ export class Session {
 
   async curfew(taskQueue?: string): Promise<Curfew> {
     const [{ connect, Curfew }, target] = await Promise.all([import('../client.js'), this.target()]);
-    this.client ??= connect(target).then((client) => {
+    this.client ??= connect(target).then(async (client) => {
       this.atEnd(() => client.close());
+      if (!this.embedded) await requireNamespace(client);
       return client;
     });
     const client = await this.client;
@@ -110,7 +115,7 @@ export class Session {
   /** Starts a worker for the user's agents and, if `night` is given, the invoice agents. */
   async startWorker(
     taskQueue: string | undefined,
-    { agents, night }: Served,
+    { agents, night, sandbox }: Served,
     options: Partial<WorkerOptions> = {},
   ): Promise<RunningWorker> {
     const { worker: settings, roles, prices, reports } = this.config;
@@ -120,30 +125,42 @@ export class Session {
       import('./runtime.js'),
       this.target(taskQueue),
       night?.records === LOCAL_RECORDS ? this.records(LOCAL_RECORDS) : undefined,
+      // The client says more plainly than a worker what is wrong with a connection.
+      this.embedded || this.curfew(),
     ]);
+    const file = packagePath(sandbox ? 'dist/cli/embedded/sandbox-agents.js' : 'dist/reconcile/agents.js');
     installRuntime();
     const worker = await startWorker({
       ...target,
       ...{ roles, prices, webhook: settings.webhook, breakerCoolOff: settings.breakerCoolOff },
-      agents: [
-        ...agents,
-        ...(night ? [{ file: packagePath('dist/reconcile/agents.js'), options: invoiceAgents as Json }] : []),
-      ],
+      agents: [...agents, ...(night ? [{ file, options: invoiceAgents as Json }] : [])],
       localTables: local?.localTables,
-      shutdownGrace: '5s',
+      shutdownGrace: '1d',
       ...options,
     });
-    this.atEnd(worker.shutdown);
+    this.atEnd(() => Promise.race([worker.shutdown(), this.patience(taskQueue)]));
     const failure = worker.stopped.then(() => new Promise<never>(() => {}));
     failure.catch(() => {});
     this.faults.push(failure);
     return worker;
   }
 
+  /** Resolves when a worker that is shutting down has been waited for enough. It may be making another command's call. */
+  private async patience(taskQueue: string | undefined): Promise<void> {
+    const others = this.hub && !wasInterrupted() ? await this.membersOn(taskQueue).catch(() => []) : [];
+    await (others.length > 0 ? this.waitFor(new Promise(() => {})).catch(() => {}) : sleep(PARTING_MS));
+  }
+
+  /** The folder's other commands that serve a task queue of the embedded server. */
+  async membersOn(taskQueue: string | undefined): Promise<Member[]> {
+    if (!this.embedded) return [];
+    return (await this.ask({})).members.filter((member) => member.taskQueue === taskQueue);
+  }
+
   /** Tells the folder's other commands, now and later, what a task queue's worker serves. */
   async announce(taskQueue: string, served: Served, lasting: boolean): Promise<void> {
     await rememberQueue(taskQueue, served);
-    await this.ask({ serving: { taskQueue, agents: served.agents, lasting } });
+    await this.ask({ serving: { taskQueue, agents: served.agents, sandbox: served.sandbox, lasting } });
   }
 
   /**
@@ -164,13 +181,15 @@ export class Session {
   }
 
   /**
-   * Makes sure that a task queue of the embedded server is served, and says whether this command had to do it.
-   * For `queries` the worker runs no model call and no tool, so looking at a run spends nothing.
+   * Makes sure that a task queue of the embedded server is served. For `queries` the worker runs no model call and no
+   * tool, so looking at a run spends nothing. `work` takes time, so it relies on no command that may end first.
    */
-  async attend(taskQueue: string, purpose: 'queries' | 'work', agents?: string[]): Promise<boolean> {
-    if (!this.embedded || (await this.ask({})).members.some((member) => member.taskQueue === taskQueue)) return false;
-    const remembered = await recallQueue(taskQueue);
-    const served = { ...remembered, agents: agents ?? remembered?.agents ?? this.config.agents };
+  async attend(taskQueue: string, purpose: 'queries' | 'work', agents?: string[]): Promise<void> {
+    const members = await this.membersOn(taskQueue);
+    if (!this.embedded || members.some((member) => member.lasting || purpose === 'queries')) return;
+    const configured = { agents: this.config.agents, night: { records: LOCAL_RECORDS, ...this.config.night } };
+    const remembered = (await recallQueue(taskQueue)) ?? configured;
+    const served = { ...remembered, agents: agents ?? remembered.agents };
     if (purpose === 'queries') {
       const agents = served.agents.filter((file) => existsSync(file));
       await this.startWorker(
@@ -182,6 +201,5 @@ export class Session {
       await this.startWorker(taskQueue, served);
       await this.announce(taskQueue, served, false);
     }
-    return true;
   }
 }

@@ -1,25 +1,67 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Curfew } from '../client.js';
 import type { ConnectOptions } from '../connection.js';
+import { InputError } from '../core/errors.js';
 import { connect } from '../index.js';
+import { note } from './output.js';
 
-const WORKFLOW_QUEUE = 1;
-const ACTIVITY_QUEUE = 2;
+const QUEUE_TYPES = { workflows: 1, activities: 2 } as const;
+const GRPC_NOT_FOUND = 5;
 /** A poll lasts a minute at most, so a worker that has not polled for longer is gone. */
 const POLL_MS = 75_000;
 const STARTING_WORKER_MS = 3000;
+/** A worker that lives takes up a task at once. */
+const SILENCE_MS = 5000;
 
-export async function hasWorker(
-  { temporal }: Curfew,
-  taskQueue: string,
-  kind: 'workflows' | 'activities',
-): Promise<boolean> {
+export async function requireNamespace({ temporal }: Curfew): Promise<void> {
+  const { namespace } = temporal.options;
+  await temporal.workflowService.describeNamespace({ namespace }).catch((error: { code?: number }) => {
+    if (error.code !== GRPC_NOT_FOUND) return;
+    throw new InputError(`The Temporal server has no namespace named ${namespace}. Check TEMPORAL_NAMESPACE.`);
+  });
+}
+
+/** When a worker last asked for work, by the server's clock; 0 if none is known. */
+async function lastPollAt({ temporal }: Curfew, taskQueue: string, kind: keyof typeof QUEUE_TYPES): Promise<number> {
   const { pollers } = await temporal.workflowService.describeTaskQueue({
     namespace: temporal.options.namespace,
     taskQueue: { name: taskQueue },
-    taskQueueType: kind === 'workflows' ? WORKFLOW_QUEUE : ACTIVITY_QUEUE,
+    taskQueueType: QUEUE_TYPES[kind],
   });
-  return pollers.some((poller) => Date.now() - Number(poller.lastAccessTime?.seconds ?? 0) * 1000 < POLL_MS);
+  return Math.max(0, ...pollers.map((poller) => Number(poller.lastAccessTime?.seconds ?? 0) * 1000));
+}
+
+/** A worker that has just died still counts. */
+export async function hasWorker(curfew: Curfew, taskQueue: string, kind: keyof typeof QUEUE_TYPES): Promise<boolean> {
+  return Date.now() - (await lastPollAt(curfew, taskQueue, kind)) < POLL_MS;
+}
+
+/** Finds the worker that has just died: it rejects if a new workflow lies untouched, and otherwise never settles. */
+export async function neverTakenUp(curfew: Curfew, id: string): Promise<never> {
+  const { taskQueue } = curfew.target;
+  const look = async (): Promise<{ isUntouched: boolean; polledAt: number }> => ({
+    polledAt: await lastPollAt(curfew, taskQueue, 'workflows'),
+    // The start, and the scheduling of the first task.
+    isUntouched: (await curfew.temporal.workflow.getHandle(id).describe()).historyLength <= 2,
+  });
+  const isAbandoned = async (): Promise<boolean> => {
+    for (let before = await look(); before.isUntouched; ) {
+      await sleep(SILENCE_MS);
+      const now = await look();
+      if (now.isUntouched && now.polledAt <= before.polledAt) return true;
+      before = now;
+    }
+    return false;
+  };
+  if (!(await isAbandoned().catch(() => false))) return new Promise(() => {});
+  throw new Error(`${noWorker(taskQueue)} ${id} waits for it, and the same command carries on with ${id}.`);
+}
+
+/** Waits for an answer that only a worker can give, and meanwhile says so if none comes. */
+export function fromWorker<Answer>({ target }: Curfew, answer: Promise<Answer>, say = note): Promise<Answer> {
+  const doubt = `No worker answers on the task queue ${target.taskQueue}. Is \`curfew worker\` running?`;
+  const silence = setTimeout(() => say(doubt), SILENCE_MS);
+  return answer.finally(() => clearTimeout(silence));
 }
 
 export function noWorker(taskQueue: string): string {

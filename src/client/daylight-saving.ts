@@ -8,15 +8,29 @@ export interface TimeOfDay {
   minute: number;
 }
 
+export function noSuchZone(timeZone: string): InputError {
+  return new InputError(`"${timeZone}" is not a time zone. Use a name such as Europe/London or UTC.`);
+}
+
+function clockIn(timeZone: string): Intl.DateTimeFormat {
+  try {
+    return new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' });
+  } catch {
+    throw noSuchZone(timeZone);
+  }
+}
+
+/** Temporal minds letter case. Nothing else is changed, as Intl has its own readings: it takes BST for Bangladesh. */
+export function zoneName(given: string): string {
+  const { timeZone } = clockIn(given).resolvedOptions();
+  return timeZone.toLowerCase() === given.toLowerCase() ? timeZone : given;
+}
+
 /** How far the zone's clocks are ahead of UTC at an instant. */
 function offsetsOf(timeZone: string): (instant: number) => number {
-  try {
-    const format = new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' });
-    return (instant) =>
-      Date.parse(`${format.format(instant).replace(' ', 'T')}Z`) - Math.floor(instant / MINUTE_MS) * MINUTE_MS;
-  } catch {
-    throw new InputError(`"${timeZone}" is not a time zone. Use a name such as Europe/London or UTC.`);
-  }
+  const format = clockIn(timeZone);
+  return (instant) =>
+    Date.parse(`${format.format(instant).replace(' ', 'T')}Z`) - Math.floor(instant / MINUTE_MS) * MINUTE_MS;
 }
 
 /** The days of the coming year on which the clocks skip this time, or show it twice. */

@@ -3,11 +3,12 @@ import type { Curfew } from '../client.js';
 import { parseDuration } from '../core/duration.js';
 import { InputError } from '../core/errors.js';
 import type { NightInput } from '../reconcile/settings.js';
-import type { TimeOfDay } from './daylight-saving.js';
+import { noSuchZone, type TimeOfDay } from './daylight-saving.js';
 
 export interface NightlySchedule extends TimeOfDay {
   name: string;
   timeZone: string;
+  taskQueue: string;
   /** Laid over the worker's configuration. */
   night: NightInput;
 }
@@ -19,7 +20,7 @@ export interface ScheduleStatus extends NightlySchedule {
   lastNight?: string;
 }
 
-function optionsOf({ target }: Curfew, { name, hour, minute, timeZone, night }: NightlySchedule): ScheduleOptions {
+function optionsOf({ name, hour, minute, timeZone, taskQueue, night }: NightlySchedule): ScheduleOptions {
   const ownMs = parseDuration(night.batchLimits?.duration ?? '1ms', 'batchLimits.duration');
   return {
     scheduleId: name,
@@ -28,7 +29,7 @@ function optionsOf({ target }: Curfew, { name, hour, minute, timeZone, night }: 
       type: 'startWorkflow',
       workflowType: 'reconcileNight',
       workflowId: name,
-      taskQueue: target.taskQueue,
+      taskQueue,
       args: [night],
       staticSummary: 'Invoice reconciliation',
       // A night that no worker takes up must end before the next is due, or it would make the schedule skip them all.
@@ -46,6 +47,7 @@ function statusOf({ scheduleId, spec, action, state, info }: ScheduleDescription
     hour: calendar?.hour[0]?.start ?? 0,
     minute: calendar?.minute[0]?.start ?? 0,
     timeZone: spec.timezone ?? 'UTC',
+    taskQueue: action.taskQueue,
     night: (action.args?.[0] ?? {}) as NightInput,
     paused: state.paused,
     next: info.nextActionTimes[0]?.toISOString(),
@@ -53,22 +55,27 @@ function statusOf({ scheduleId, spec, action, state, info }: ScheduleDescription
   };
 }
 
+function refuse({ name, timeZone }: NightlySchedule, error: Error): never {
+  if (error.name === 'ScheduleAlreadyRunning') {
+    throw new InputError(`A schedule named ${name} exists. Change it with \`curfew schedule update\`.`);
+  }
+  throw /unknown time zone/.test(error.message) ? noSuchZone(timeZone) : error;
+}
+
 /** Temporal Schedules that start `reconcileNight`. */
 export class Schedules {
   constructor(private readonly curfew: Curfew) {}
 
   async create(schedule: NightlySchedule): Promise<void> {
-    await this.curfew.temporal.schedule.create(optionsOf(this.curfew, schedule)).catch((error: Error) => {
-      if (error.name !== 'ScheduleAlreadyRunning') throw error;
-      throw new InputError(`A schedule named ${schedule.name} exists. Change it with \`curfew schedule update\`.`);
-    });
+    await this.curfew.temporal.schedule.create(optionsOf(schedule)).catch((error: Error) => refuse(schedule, error));
   }
 
   async update(schedule: NightlySchedule): Promise<void> {
-    const { spec, action, policies } = optionsOf(this.curfew, schedule);
+    const { spec, action, policies } = optionsOf(schedule);
     await this.curfew.temporal.schedule
       .getHandle(schedule.name)
-      .update(({ state }) => ({ spec, action, policies, state }));
+      .update(({ state }) => ({ spec, action, policies, state }))
+      .catch((error: Error) => refuse(schedule, error));
   }
 
   async get(name: string): Promise<ScheduleStatus> {

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from '@temporalio/client';
+import { InputError } from '../core/errors.js';
 import { packagePath } from '../paths.js';
 import { SEARCH_ATTRIBUTES } from '../workflows/contract.js';
 import { temporalBinary } from './binary.js';
@@ -26,6 +27,8 @@ export interface DevServerOptions {
   uiPort?: number;
   /** Default `true`. */
   searchAttributes?: boolean;
+  /** The server's dynamic configuration, by key. */
+  dynamicConfig?: Record<string, number | boolean>;
 }
 
 export interface DevServer {
@@ -33,9 +36,12 @@ export interface DevServer {
   stop(): Promise<void>;
 }
 
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, HOST);
-  await once(server, 'listening');
+/** Any free port, or the one wanted. Whatever already listens on that would be taken for this server. */
+export async function freePort(wanted = 0): Promise<number> {
+  const server = createServer().listen(wanted, HOST);
+  await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
+    throw error.code === 'EADDRINUSE' ? new InputError(`Port ${wanted} is in use. Choose another.`) : error;
+  });
   const { port } = server.address() as AddressInfo;
   await once(server.close(), 'close');
   return port;
@@ -59,7 +65,9 @@ async function isReady(address: string, searchAttributes: string[]): Promise<boo
 
 /** Temporal's dev server, on loopback. */
 export async function startDevServer(options: DevServerOptions = {}): Promise<DevServer> {
-  const { dbFile, uiPort, port = await freePort() } = options;
+  const { dbFile, uiPort } = options;
+  if (uiPort) await freePort(uiPort);
+  const port = await freePort(options.port);
   const searchAttributes = options.searchAttributes === false ? [] : Object.values(SEARCH_ATTRIBUTES);
   const args = [
     ...['server', 'start-dev', '--ip', HOST, '--port', String(port), '--log-level', 'never'],
@@ -68,7 +76,10 @@ export async function startDevServer(options: DevServerOptions = {}): Promise<De
       ? ['--db-filename', dbFile, '--sqlite-pragma', 'journal_mode=WAL', '--sqlite-pragma', 'synchronous=NORMAL']
       : []),
     ...searchAttributes.flatMap((name) => ['--search-attribute', `${name}=Keyword`]),
-    ...Object.entries(TUNING).flatMap(([key, value]) => ['--dynamic-config-value', `${key}=${value}`]),
+    ...Object.entries({ ...TUNING, ...options.dynamicConfig }).flatMap(([key, value]) => [
+      '--dynamic-config-value',
+      `${key}=${value}`,
+    ]),
   ];
   const keeper = spawn(process.execPath, [packagePath('dist/embedded/keeper.js'), await temporalBinary(), ...args], {
     stdio: ['pipe', 'ignore', 'pipe'],

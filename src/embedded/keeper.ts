@@ -4,8 +4,14 @@
  */
 import { spawn } from 'node:child_process';
 
+// The server's database holds every history.
+process.umask(0o077);
 const [command = '', ...args] = process.argv.slice(2);
 const child = spawn(command, args, { stdio: ['ignore', 'ignore', 'inherit'] });
+child.on('error', (error) => {
+  console.error(error.message);
+  process.exit(1);
+});
 child.on('exit', (code) => process.exit(code ?? 0));
 // SQLite keeps what was committed, and the server's own shutdown takes seconds.
 process.stdin.on('close', () => child.kill('SIGKILL')).resume();

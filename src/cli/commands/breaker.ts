@@ -4,7 +4,7 @@ import { breakerId } from '../../workflows/contract.js';
 import type { Flags } from '../flags.js';
 import { show, table } from '../output.js';
 import { Session } from '../session.js';
-import { requireWorker } from '../workers.js';
+import { fromWorker, requireWorker } from '../workers.js';
 
 function lines(statuses: BreakerStatus[]): string[] {
   if (statuses.length === 0) return ['No breaker is running. One starts when a run first uses its dependency.'];
@@ -53,7 +53,7 @@ export function breaker(
       await session.attend(taskQueue, 'queries');
       for (const { dependency } of breakers.filter((each) => each.taskQueue === taskQueue)) {
         if (reset) await curfew.resetBreaker(dependency);
-        const status = await session.waitFor(curfew.breaker(dependency));
+        const status = await session.waitFor(fromWorker(curfew, curfew.breaker(dependency)));
         if (status) statuses.push(status);
       }
     }

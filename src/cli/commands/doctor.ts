@@ -52,9 +52,8 @@ async function temporalChecks(session: Session, agents: Agent[]): Promise<Check[
     'Check TEMPORAL_ADDRESS, TEMPORAL_NAMESPACE, and the API key or certificates.',
     async () => {
       const { temporal } = await session.curfew();
-      const { namespace } = temporal.options;
-      await temporal.workflowService.describeNamespace({ namespace });
-      return `namespace ${namespace}`;
+      await temporal.workflow.count(`WorkflowType = 'breaker'`);
+      return `namespace ${temporal.options.namespace}`;
     },
   );
   if (!server.ok) return [server];

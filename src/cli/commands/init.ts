@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { createRequire } from 'node:module';
+import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { DEFAULT_BATCH_LIMITS } from '../../core/limits.js';
+import { packagePath } from '../../paths.js';
 import { DEFAULT_MODEL } from '../../reconcile/settings.js';
 import { CONFIG_FILE } from '../config.js';
 import type { Flags } from '../flags.js';
@@ -43,6 +45,14 @@ export default [
 ];
 `;
 
+function isInstalled(name: string, from: string): boolean {
+  try {
+    return Boolean(createRequire(resolve(from)).resolve(name));
+  } catch {
+    return false;
+  }
+}
+
 export async function init(flags: Flags): Promise<void> {
   const path = flags.config ?? CONFIG_FILE;
   const config = {
@@ -54,8 +64,11 @@ export async function init(flags: Flags): Promise<void> {
   const taken = Object.keys(files).find((file) => existsSync(file));
   if (taken) throw new InputError(`${taken} already exists, so nothing was written.`);
   for (const [file, text] of Object.entries(files)) await writeFile(file, text, { flag: 'wx' });
-  show(flags, { files: Object.keys(files) }, () => [
+  const missing = ['curfew', 'zod'].filter((name) => !isInstalled(name, path));
+  const install = missing.map((name) => (name === 'curfew' ? JSON.stringify(packagePath('.')) : name));
+  show(flags, { files: Object.keys(files), missing }, () => [
     `Wrote ${Object.keys(files).join(' and ')}. With Bedrock credentials set, try:`,
+    ...(missing.length > 0 ? [`  npm install ${install.join(' ')}    # ${AGENTS_FILE} imports them`] : []),
     '  curfew doctor',
     `  curfew run starter --input '"Do we have any hinges?"'`,
   ]);

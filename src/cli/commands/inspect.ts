@@ -1,4 +1,5 @@
-import { rename, writeFile } from 'node:fs/promises';
+import { fchmodSync, fstatSync } from 'node:fs';
+import { rename, rm, writeFile } from 'node:fs/promises';
 import { formatDuration } from '../../core/duration.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import type { BatchResult, RunResult } from '../../core/result.js';
@@ -39,7 +40,7 @@ function statusLines(id: string, state: string, status: RunStatus | BatchStatus)
 
 export function status(id: string, flags: Flags): Promise<void> {
   return Session.with(flags, async (session) => {
-    const { curfew, type, state, attend } = await locate(session, id);
+    const { curfew, type, state, attend, answer } = await locate(session, id);
     if (type === 'breaker') throw new InputError(`${id} is a breaker. \`curfew breaker\` shows it.`);
     if (state === 'COMPLETED' || state === 'FAILED') {
       const result = await curfew.result<RunResult | BatchResult>(id);
@@ -47,24 +48,32 @@ export function status(id: string, flags: Flags): Promise<void> {
       return;
     }
     await attend('queries');
-    const live = await session.waitFor(curfew.status(id));
+    const live = await answer(curfew.status(id));
     show(flags, { runId: id, state, ...live }, () => statusLines(id, state, live));
   });
 }
 
 export function exportRun(id: string, flags: Flags & { out?: string }): Promise<void> {
   return Session.with(flags, async (session) => {
-    const { curfew, attend } = await locate(session, id);
+    const { curfew, attend, answer } = await locate(session, id);
     await attend('queries');
-    const run = await session.waitFor(curfew.export(id));
+    const run = await answer(curfew.export(id));
     const { out } = flags;
-    if (out === undefined) return void printJson(run);
+    if (out === undefined) {
+      // The shell made the file of `> run.json` for all to read.
+      const target = fstatSync(process.stdout.fd);
+      if (target.isFile() && target.uid === process.getuid?.()) fchmodSync(process.stdout.fd, 0o600);
+      return void printJson(run);
+    }
     // A new file, moved into place, is its owner's alone whatever stood there before.
     const draft = `${out}.${process.pid}.tmp`;
-    await writeFile(draft, JSON.stringify(run), { mode: 0o600, flag: 'wx' }).catch((error: unknown) => {
+    try {
+      await writeFile(draft, JSON.stringify(run), { mode: 0o600, flag: 'wx' });
+      await rename(draft, out);
+    } catch (error) {
+      await rm(draft, { force: true });
       throw new InputError(`${out} cannot be written: ${messageOf(error)}`);
-    });
-    await rename(draft, out);
+    }
     show(flags, { runId: id, file: out }, () => [`Saved ${id} in ${out}.`]);
   });
 }

@@ -7,7 +7,7 @@ import { LOCAL_RECORDS, RECORDS_FOLDER } from '../embedded/services.js';
 import type { Flags } from '../flags.js';
 import { type Followed, startAndFollow } from '../follow.js';
 import { createTableIfAllowed, filesOf, openStores } from '../night-stores.js';
-import { showNight } from '../night-summary.js';
+import { type Night, showNight } from '../night-summary.js';
 import { note } from '../output.js';
 import { Session } from '../session.js';
 
@@ -16,6 +16,16 @@ const REQUIRED = {
   orders: '--orders CSV or --orders dynamodb://TABLE',
   deliveries: '--deliveries CSV or --deliveries URL',
 };
+
+/**
+ * A night that an interrupted command left may not be tonight's: it ended long ago, its clocks ran out meanwhile, or
+ * files have come since it listed them. A new night then does what is left.
+ */
+function isStale({ adopted }: Followed<NightResult>, { result, files }: Night): boolean {
+  if (adopted !== 'running') return adopted === 'ended';
+  if (result.stop.reason === 'CANCELLED') return false;
+  return result.stop.reason === 'DEADLINE' || Boolean(result.counts.DEADLINE) || files.some(({ record }) => !record);
+}
 
 export function reconcile(source: string | undefined, flags: Flags): Promise<number | undefined> {
   return Session.with({ ...flags, invoices: source }, async (session) => {
@@ -41,17 +51,18 @@ export function reconcile(source: string | undefined, flags: Flags): Promise<num
         flags,
         start: () => curfew.startNight(night, { id: flags.id }),
       });
-    let followed = await runNight();
-    // The clocks of a night that was interrupted kept running, so it may have come back only to stop.
-    if (followed?.adopted && followed.result.counts.DEADLINE) followed = await runNight();
-    if (!followed) return undefined;
-
-    const { id, result } = followed;
-    const files = await filesOf(stores, settings.invoices).catch((error: unknown) => {
-      if (result.stop.reason === 'DONE')
+    const withFiles = async ({ id, result }: Followed<NightResult>): Promise<Night> => {
+      const files = await filesOf(stores, settings.invoices).catch((error: unknown) => {
+        if (result.stop.reason !== 'DONE') return [];
         throw new Error(`${id} finished, but its records cannot be read: ${messageOf(error)}`);
-      return [];
-    });
-    return showNight(flags, { id, result, files }, { json: {}, lines: [] });
+      });
+      return { id, result, files };
+    };
+    for (;;) {
+      const followed = await runNight();
+      if (!followed) return undefined;
+      const outcome = await withFiles(followed);
+      if (!isStale(followed, outcome)) return showNight(flags, outcome, { json: {}, lines: [] });
+    }
   });
 }

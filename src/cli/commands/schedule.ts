@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { clockChanges, type TimeOfDay } from '../../client/daylight-saving.js';
+import { clockChanges, type TimeOfDay, zoneName } from '../../client/daylight-saving.js';
 import { type NightlySchedule, type ScheduleStatus, Schedules } from '../../client/schedules.js';
 import { InputError } from '../../core/errors.js';
 import { resolveBatchLimits } from '../../core/limits.js';
@@ -32,39 +32,39 @@ function lines(schedules: ScheduleStatus[]): string[] {
   const rows = schedules.map((each) => [
     each.name,
     `${clock(each)} ${each.timeZone}`,
+    each.taskQueue,
     each.paused ? 'paused' : (each.next ?? ''),
     each.lastNight ?? '',
   ]);
   return rows.length > 0
-    ? table([['NAME', 'EVERY DAY AT', 'NEXT', 'LAST NIGHT'], ...rows])
+    ? table([['NAME', 'EVERY DAY AT', 'TASK QUEUE', 'NEXT', 'LAST NIGHT'], ...rows])
     : ['There are no schedules.'];
 }
 
-async function whoWillRunIt(session: Session): Promise<string[]> {
+async function whoWillRunIt(session: Session, { taskQueue }: NightlySchedule): Promise<string[]> {
   if (session.embedded) {
-    return [
-      'The schedule is on the embedded server: it runs only while `curfew worker` or `curfew dev` runs in this folder.',
-    ];
+    return ['The schedule is on the embedded server: it runs only while `curfew worker` runs in this folder.'];
   }
-  const curfew = await session.curfew();
-  const { taskQueue } = curfew.target;
-  return (await hasWorker(curfew, taskQueue, 'workflows')) ? [] : [noWorker(taskQueue)];
+  return (await hasWorker(await session.curfew(), taskQueue, 'workflows')) ? [] : [noWorker(taskQueue)];
 }
 
 function save(action: 'create' | 'update', name: string, flags: ScheduleFlags): Promise<void> {
   const time = flags.at === undefined ? undefined : timeOfDay(flags.at);
+  const zone = flags.timeZone === undefined ? undefined : zoneName(flags.timeZone);
   const night = nightFlags(flags);
   parseOrRefuse(nightSchema.partial(), night);
   resolveBatchLimits(night.batchLimits);
   return Session.with(flags, async (session) => {
-    const schedules = new Schedules(await session.curfew());
+    const curfew = await session.curfew();
+    const schedules = new Schedules(curfew);
+    const { taskQueue } = curfew.target;
     const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
     const base: NightlySchedule =
-      action === 'update' ? await schedules.get(name) : { name, ...DEFAULT_TIME, timeZone, night: {} };
+      action === 'update' ? await schedules.get(name) : { name, ...DEFAULT_TIME, timeZone, taskQueue, night: {} };
     const schedule = {
       ...base,
       ...time,
-      ...given({ timeZone: flags.timeZone }),
+      ...given({ timeZone: zone, taskQueue: flags.taskQueue }),
       night: overlayNight(base.night, night),
     };
     const changes = clockChanges(schedule, schedule.timeZone, Date.now()).map(({ date, kind }) => {
@@ -72,7 +72,7 @@ function save(action: 'create' | 'update', name: string, flags: ScheduleFlags): 
       return `On ${date}, daylight saving has ${clock(schedule)} ${kind} in ${schedule.timeZone}, so ${effect}. Choose another time, or UTC.`;
     });
     await schedules[action](schedule);
-    const warnings = [...changes, ...(await whoWillRunIt(session))];
+    const warnings = [...changes, ...(await whoWillRunIt(session, schedule))];
     for (const warning of warnings) note(warning);
     const saved = await schedules.get(name);
     show(flags, { ...saved, warnings }, () => lines([saved]));
@@ -114,7 +114,7 @@ export function actionFor(
       await schedules.act(name, action);
       if (action !== 'trigger')
         return void show(flags, { name, action }, () => [`The schedule ${name} is ${action}d.`]);
-      for (const warning of await whoWillRunIt(session)) note(warning);
+      for (const warning of await whoWillRunIt(session, before)) note(warning);
       const night = await nextNight(schedules, before);
       show(flags, { name, action, night }, () => [
         night ? `Started ${night}` : `No night has started: ${before.lastNight ?? 'one'} may still be running.`,

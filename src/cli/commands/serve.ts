@@ -1,61 +1,83 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { InputError, messageOf } from '../../core/errors.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { resolveTarget } from '../../connection.js';
+import { parseDuration } from '../../core/duration.js';
+import { InputError } from '../../core/errors.js';
 import { operatorClients } from '../../iam/access.js';
 import { RECONCILE_AGENT } from '../../reconcile/night-contract.js';
 import type { NightInput } from '../../reconcile/settings.js';
 import type { WorkerOptions } from '../../worker.js';
 import { DEFAULT_TASK_QUEUE } from '../../workflows/contract.js';
+import type { Served } from '../embedded/memory.js';
 import { LOCAL_RECORDS } from '../embedded/services.js';
 import { countFlag, type Flags } from '../flags.js';
 import { interrupted } from '../interrupt.js';
 import { createTableIfAllowed, openStores } from '../night-stores.js';
-import { note, show } from '../output.js';
+import { show } from '../output.js';
 import { installRuntime } from '../runtime.js';
 import { Session } from '../session.js';
 
 const SANDBOX_INVOICES = 24;
 const SANDBOX_TABLE = 'curfew-sandbox';
+const SHUTDOWN_GRACE = '30s';
+
+/** Everything that a lasting worker says on standard error is a line of its log. */
+function logOf({ config }: Session): ReturnType<typeof installRuntime> {
+  return installRuntime({ logLevel: 'info', ...config.worker });
+}
 
 async function serveUntilStopped(
   session: Session,
-  night: NightInput,
+  night: Omit<Served, 'agents'>,
   options: Partial<WorkerOptions>,
-  onReady: (ready: { address?: string; taskQueue: string; tools: string[] }) => void,
+  onReady: (ready: { address: string; taskQueue: string; tools: string[] }) => void,
 ): Promise<void> {
-  const { agents, worker: settings, temporal } = session.config;
+  const { agents, temporal } = session.config;
   const { taskQueue = DEFAULT_TASK_QUEUE } = temporal;
-  installRuntime({ logLevel: 'info', ...settings });
-  const { tools, stopped } = await session.startWorker(
-    taskQueue,
-    { agents, night },
-    { shutdownGrace: '30s', ...options },
-  );
-  if (session.embedded) await session.announce(taskQueue, { agents, night }, true);
-  onReady({ address: (await session.target()).address, taskQueue, tools });
-  await Promise.race([interrupted(), session.waitFor(stopped)]);
-  note('Finishing the calls under way, for up to 30 s. Ctrl-C again stops at once.');
+  const log = logOf(session);
+  if ((await session.membersOn(taskQueue)).some((member) => member.sandbox || night.sandbox)) {
+    throw new InputError(
+      `The sandbox of \`curfew dev\` cannot share ${taskQueue} with another worker. Stop one, or use --task-queue.`,
+    );
+  }
+  const served = { agents, ...night };
+  const worker = await session.startWorker(taskQueue, served, { shutdownGrace: SHUTDOWN_GRACE, ...options });
+  if (session.embedded) await session.announce(taskQueue, served, true);
+  const { address } = resolveTarget(await session.target()).connection;
+  log.info('The worker is ready', { address, taskQueue, tools: worker.tools });
+  onReady({ address, taskQueue, tools: worker.tools });
+  await Promise.race([interrupted(), session.waitFor(worker.stopped)]);
+  log.info(`Finishing the calls under way, for up to ${SHUTDOWN_GRACE}. A second signal stops at once`);
+  // With its server gone, a worker cannot report its calls and would wait for ever.
+  await Promise.race([worker.shutdown(), sleep(parseDuration(SHUTDOWN_GRACE, 'grace') + 2000)]);
+}
+
+/** The night of the configuration, with its records' table made if that is allowed. */
+async function configuredNight(session: Session): Promise<NightInput> {
+  const { night, roles } = session.config;
+  // A worker under roles has no right to a table; its tools have.
+  if (night.records && !roles) {
+    await createTableIfAllowed(await openStores(session)).catch((error: unknown) =>
+      logOf(session).warn('The records cannot be reached', { records: night.records, error }),
+    );
+  }
+  return session.embedded ? { records: LOCAL_RECORDS, ...night } : night;
 }
 
 export function worker(flags: Flags & { tools?: string; toolsOnly?: boolean }): Promise<void> {
   const tools = flags.tools?.split(',').map((name) => name.trim());
   if (flags.toolsOnly && !tools) throw new InputError('--tools-only needs --tools NAMES.');
-  return Session.with(flags, async (session) => {
-    const { night, roles } = session.config;
-    // A worker under roles has no right to a table; its tools have.
-    if (night.records && !roles) {
-      await createTableIfAllowed(await openStores(session)).catch((error) =>
-        note(`${night.records}: ${messageOf(error)}`),
-      );
-    }
-    const served = session.embedded ? { records: LOCAL_RECORDS, ...night } : night;
-    return serveUntilStopped(session, served, { tools, toolsOnly: flags.toolsOnly }, (ready) =>
-      show(flags, ready, () => [
-        `The worker is ready, on task queue ${ready.taskQueue}${ready.address ? ` at ${ready.address}` : ''}.`,
-      ]),
-    );
-  });
+  return Session.with(flags, async (session) =>
+    serveUntilStopped(
+      session,
+      { night: await configuredNight(session) },
+      { tools, toolsOnly: flags.toolsOnly },
+      (ready) =>
+        show(flags, ready, () => [`The worker is ready, on task queue ${ready.taskQueue} at ${ready.address}.`]),
+    ),
+  );
 }
 
 /** A night that needs nothing from the environment, which stays as it is for the user's own agents. */
@@ -92,16 +114,18 @@ export function dev(flags: Flags & { port: string; uiPort: string }): Promise<vo
   return Session.with(flags, async (session) => {
     if (!session.embedded)
       throw new InputError('`curfew dev` runs its own server. With a Temporal address, use `curfew worker`.');
-    const [{ uiPort }, { night, options }] = await Promise.all([
-      session.ask({ temporal: ports }),
-      sandboxNight(session),
-    ]);
+    const { uiPort } = await session.ask({ temporal: ports });
+    // Where invoices are configured, a schedule must run those and not the sandbox's.
+    const sandbox = session.config.night.invoices === undefined;
+    const { night, options } = sandbox
+      ? await sandboxNight(session)
+      : { night: await configuredNight(session), options: {} };
     const ui = uiPort && `http://127.0.0.1:${uiPort}`;
-    return serveUntilStopped(session, night, options, (ready) =>
-      show(flags, { ...ready, ui }, () => [
+    return serveUntilStopped(session, { night, sandbox }, options, (ready) =>
+      show(flags, { ...ready, ui, sandbox }, () => [
         `Temporal: ${ready.address}`,
         `UI:       ${ui ?? 'none, as another command in this folder started the server'}`,
-        'Other curfew commands in this folder join this server. For a night in the sandbox:',
+        `Other curfew commands in this folder join this server. For a night ${sandbox ? 'in the sandbox' : `on ${night.invoices}`}:`,
         `  temporal workflow execute --address ${ready.address} --type reconcileNight --task-queue ${ready.taskQueue} --input '{}'`,
       ]),
     );

@@ -20,15 +20,16 @@ function theOneCall(id: string, approvals: PendingApproval[]): PendingApproval {
 
 function decide(action: 'approve' | 'reject', id: string, call: string | undefined, flags: Flags): Promise<number> {
   return Session.with(flags, async (session) => {
-    const { curfew, type, state, attend } = await locate(session, id);
+    const { curfew, type, state, attend, answer } = await locate(session, id);
     if (type !== 'agentRun') throw new InputError(`${id} is not a run. \`curfew status ${id}\` lists its runs.`);
     if (state !== 'RUNNING')
       throw new InputError(`${id} has ended, so the decision is too late. Resume it to be asked again.`);
-    const isOnlyWorker = await attend('work', flags.agents && session.config.agents);
-    const status = await session.waitFor(curfew.status(id));
+    const isOnlyWorker = session.embedded && (await session.membersOn(curfew.target.taskQueue)).length === 0;
+    await attend(isOnlyWorker ? 'work' : 'queries', flags.agents && session.config.agents);
+    const status = await answer(curfew.status(id));
     const approvals = status.kind === 'run' ? status.approvals : [];
     const callId = call ?? theOneCall(id, approvals).callId;
-    const decision = await session.waitFor(curfew[action](id, { callId, by: decider(flags), reason: flags.reason }));
+    const decision = await answer(curfew[action](id, { callId, by: decider(flags), reason: flags.reason }));
 
     const { tool = callId, input } = approvals.find((approval) => approval.callId === callId) ?? {};
     const line = `${decision.approved ? 'Approved' : 'Rejected'} by ${decision.by}: ${tool} ${JSON.stringify(input) ?? ''}`;
@@ -52,11 +53,14 @@ export function reject(id: string, call: string | undefined, flags: Flags): Prom
 
 export function cancel(id: string, flags: Flags): Promise<number> {
   return Session.with(flags, async (session) => {
-    const { curfew, state, attend } = await locate(session, id);
-    // The request goes first, so that a worker which this command starts does no more of the work.
-    if (state === 'RUNNING') await curfew.cancel(id);
-    if (state === 'RUNNING') await attend('work', flags.agents && session.config.agents);
-    else note(`${id} had already ended.`);
+    const { curfew, type, state, attend } = await locate(session, id);
+    if (type === 'breaker') throw new InputError(`${id} is a breaker. \`curfew breaker reset\` closes it.`);
+    if (state === 'RUNNING') {
+      // The request goes first, so that a worker which this command starts does no more of the work.
+      await curfew.cancel(id);
+      note(`Asked ${id} to stop.`);
+      await attend('work', flags.agents && session.config.agents);
+    } else note(`${id} had already ended.`);
     showResult(flags, await follow<RunResult | BatchResult>(session, curfew, id));
     return EXIT.finished;
   });

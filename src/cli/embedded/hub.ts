@@ -25,11 +25,9 @@ export interface Hub {
 }
 
 export async function makeHome(): Promise<void> {
-  // The dev server and the record store make files of their own, and inherit this.
-  process.umask(0o077);
-  await mkdir(HOME, { recursive: true });
+  await mkdir(HOME, { recursive: true, mode: 0o700 });
   await chmod(HOME, 0o700);
-  await writeFile(join(HOME, '.gitignore'), '*\n');
+  await writeFile(join(HOME, '.gitignore'), '*\n', { mode: 0o600 });
 }
 
 function asOwner(server: Server): Hub {
@@ -77,13 +75,20 @@ async function asGuest(socket: Socket): Promise<Hub | undefined> {
   const gone = new Error('The command that ran the server in this folder has ended. Run this one again.');
   const lost = new Promise<never>((_, reject) => socket.on('close', () => reject(gone)));
   lost.catch(() => {});
+  async function exchange(request: HubRequest): Promise<HubInfo> {
+    socket.write(`${JSON.stringify(request)}\n`);
+    const { value, done } = await lines.next();
+    if (done) throw gone;
+    const answer = JSON.parse(value);
+    if (answer.error) throw new Error(answer.error);
+    return answer;
+  }
+  // The owner answers each request when it can, so only one may be open at a time.
+  let last: Promise<unknown> = Promise.resolve();
   return {
-    async ask(request) {
-      socket.write(`${JSON.stringify(request)}\n`);
-      const { value, done } = await lines.next();
-      if (done) throw gone;
-      const answer = JSON.parse(value);
-      if (answer.error) throw new Error(answer.error);
+    ask(request) {
+      const answer = last.then(() => exchange(request));
+      last = answer.catch(() => {});
       return answer;
     },
     lost,

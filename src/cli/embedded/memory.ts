@@ -10,12 +10,14 @@ import { makeHome } from './hub.js';
 export interface Served {
   agents: string[];
   night?: NightInput;
+  /** The night is the sandbox's, so no other may run here. */
+  sandbox?: boolean;
 }
 
 async function save(path: string, value: object): Promise<void> {
   await makeHome();
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(`${path}.${process.pid}`, JSON.stringify({ formatVersion: 1, ...value }));
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await writeFile(`${path}.${process.pid}`, JSON.stringify({ formatVersion: 1, ...value }), { mode: 0o600 });
   await rename(`${path}.${process.pid}`, path);
 }
 

@@ -13,6 +13,7 @@ export interface Member {
   agents: string[];
   /** It stays until it is stopped. */
   lasting: boolean;
+  sandbox?: boolean;
 }
 
 export interface HubRequest {
@@ -25,6 +26,7 @@ export interface HubInfo {
   recordsUrl?: string;
   address?: string;
   uiPort?: number;
+  /** All but the one that asks. */
   members: Member[];
 }
 
@@ -34,6 +36,8 @@ async function startRecords(): Promise<DynamoDbStandIn> {
     import('../../iam/access.js'),
     import('../../reconcile/records/store.js'),
   ]);
+  // The store makes files for as long as it runs, and takes no mode for them.
+  process.umask(0o077);
   const store = await startDynamoDb({ path: RECORDS_FOLDER });
   const operator = operatorClients({ localTables: { [LOCAL_TABLE]: store.url } });
   await createRecordsTable(operator.dynamodb(LOCAL_TABLE), LOCAL_TABLE).finally(() => operator.close());
@@ -60,7 +64,7 @@ export class LocalServices {
       recordsUrl: store?.url,
       address: server?.address,
       uiPort: server?.uiPort,
-      members: [...this.members.values()],
+      members: [...this.members].flatMap(([who, member]) => (who === asker ? [] : member)),
     };
   }
 

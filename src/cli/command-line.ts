@@ -1,0 +1,27 @@
+import { type Command, CommanderError } from 'commander';
+import { messageOf } from '../core/errors.js';
+import { Interrupted } from './interrupt.js';
+import { EXIT, note, printJson, writeResult } from './output.js';
+
+function exitCodeFor(error: unknown): number {
+  const isUsage = error instanceof CommanderError;
+  if (isUsage && error.exitCode === 0) return EXIT.finished;
+  // Commander has printed its own message.
+  if (!isUsage) note(error instanceof Interrupted ? error.message : `curfew: ${messageOf(error)}`);
+  if (process.argv.includes('--json')) printJson({ error: messageOf(error).replace(/^error: /, '') });
+  if (error instanceof Interrupted) return EXIT.interrupted;
+  return isUsage || (error as Error | undefined)?.name === 'InputError' ? EXIT.badInput : EXIT.fault;
+}
+
+/** Runs a command, and ends the process with its exit code. */
+export async function runCommandLine(program: Command): Promise<void> {
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+  // A reader that has seen enough, as `head` has, is no fault.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+  await program.parseAsync().catch((error: unknown) => {
+    process.exitCode = exitCodeFor(error);
+  });
+  // An agents file may hold timers or sockets open, so the process ends itself once its output is written.
+  writeResult('', () => process.stderr.write('', () => process.exit()));
+}

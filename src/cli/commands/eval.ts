@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import { parseOrRefuse } from '../../core/schema-errors.js';
+import { expectedSchema, type Score, scoreReadings } from '../../reconcile/reading/score.js';
+import { DEFAULT_MODEL } from '../../reconcile/settings.js';
+import { type Flags, parseJson, readText } from '../flags.js';
+import { counted, EXIT, show, table } from '../output.js';
+import { Session } from '../session.js';
+import { readFiles } from './read.js';
+
+function lines({ files, fields, right, scored, filesRight }: Score, model: string): string[] {
+  const faults = files.flatMap(({ file, error, wrong }) =>
+    error
+      ? [`${file}: ${error}`]
+      : wrong.map(({ field, expected, found }) => `${file}: ${field} is ${found}, and should be ${expected}`),
+  );
+  const rows = Object.entries(fields).filter(([, tally]) => tally.scored > 0);
+  return [
+    ...faults,
+    ...table(rows.map(([field, tally]) => [field, `${tally.right} of ${tally.scored}`])),
+    `${model}: ${right} of ${counted(scored, 'field')} right; ${filesRight} of ${counted(files.length, 'file')} wholly right.`,
+  ];
+}
+
+export async function evaluate(folder: string, flags: Flags): Promise<number> {
+  const path = join(folder, 'expected.json');
+  const expected = parseOrRefuse(expectedSchema, parseJson(await readText(path), path), path);
+  return Session.with(flags, async (session) => {
+    const { model = DEFAULT_MODEL } = session.config.night;
+    const results = await readFiles(
+      session,
+      expected.map(({ file }) => join(folder, file)),
+    );
+    const score = scoreReadings(
+      expected,
+      results.map((result, at) => ({ ...result, file: expected[at]?.file as string })),
+    );
+    show(flags, { model, ...score }, () => lines(score, model));
+    // A run that stopped, as without credentials, says nothing about how well the model reads.
+    return results.some((result) => 'stopReason' in result) ? EXIT.stopped : EXIT.finished;
+  });
+}

@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { InputError } from '../../core/errors.js';
+import type { RunResult, StepSummary } from '../../core/result.js';
+import { formatEntry, fullLog } from '../../history/full-log.js';
+import { historyFromFile, historyFromServer, type LoadedHistory } from '../../history/load.js';
+import type { RunStatus } from '../../workflows/contract.js';
+import type { Flags } from '../flags.js';
+import { locate } from '../locate.js';
+import { counted, dollars, EXIT, show, table } from '../output.js';
+import { Session } from '../session.js';
+
+async function historiesOf(session: Session, idOrFile: string): Promise<LoadedHistory[]> {
+  if (existsSync(idOrFile) || /\.json$/i.test(idOrFile)) return historyFromFile(idOrFile);
+  return session.waitFor(historyFromServer((await session.curfew()).temporal, idOrFile));
+}
+
+function stepLines(log: StepSummary[]): string[] {
+  const rows = log.flatMap(({ step, status, errorKind = '', durationMs, inputTokens, outputTokens, usd, calls }) => [
+    ...(step > 0 ? [[step, 'model', status, errorKind, durationMs, inputTokens, outputTokens, dollars(usd)]] : []),
+    ...calls.map((call) => [step, call.tool, call.status, call.errorKind ?? '', call.durationMs]),
+  ]);
+  return table([['STEP', 'CALL', 'STATUS', 'ERROR', 'MS', 'IN', 'OUT', 'COST'], ...rows]);
+}
+
+export function log(id: string, flags: Flags & { full?: boolean }): Promise<void> {
+  return Session.with(flags, async (session) => {
+    if (flags.full) {
+      const entries = await fullLog(await historiesOf(session, id), process.env.CURFEW_CODEC_KEYS);
+      return void show(flags, entries, () => entries.map(formatEntry));
+    }
+    const { curfew, type, state, attend, answer } = await locate(session, id);
+    if (type !== 'agentRun')
+      throw new InputError(`${id} is not a run, so it has no steps. \`curfew log ${id} --full\` shows its events.`);
+    const hasEnded = state === 'COMPLETED' || state === 'FAILED';
+    if (!hasEnded) await attend('queries');
+    const run = (await answer<unknown>(hasEnded ? curfew.result(id) : curfew.status(id))) as RunResult | RunStatus;
+    show(flags, run.log, () => stepLines(run.log));
+  });
+}
+
+export function replayHistory(idOrFile: string, flags: Flags): Promise<number> {
+  return Session.with(flags, async (session) => {
+    const [{ replay }, { installRuntime }] = await Promise.all([
+      import('../../history/replay.js'),
+      import('../runtime.js'),
+    ]);
+    installRuntime();
+    const codecKeys = process.env.CURFEW_CODEC_KEYS;
+    const histories = await historiesOf(session, idOrFile);
+    const outcome = await session.waitFor(replay(histories, { codecKeys }));
+    // A history that diverges may be too damaged to list, and the divergence is the news.
+    const steps = await fullLog(histories, codecKeys).catch((error: unknown) =>
+      outcome.ok ? Promise.reject(error) : [],
+    );
+    const events = histories.reduce((sum, { history }) => sum + (history.events?.length ?? 0), 0);
+    const verdict = outcome.ok
+      ? `Replayed ${counted(events, 'event')}: the code agrees with the history.`
+      : `${outcome.workflowId} does not replay: ${outcome.message}`;
+    show(flags, { ...outcome, steps }, () => [...steps.map(formatEntry), verdict]);
+    return outcome.ok ? EXIT.finished : EXIT.fault;
+  });
+}
