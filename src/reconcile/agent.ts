@@ -27,8 +27,8 @@ const job = z.object({
 const common = {
   input: job,
   output: z.object({ note: z.string().optional() }),
-  // Nova's longest reply is 10,000 tokens, which is an invoice of about 150 lines.
-  maxTokens: 10_000,
+  // Just under Nova's longest reply. It holds an invoice of about 130 lines.
+  maxTokens: 9000,
   modelTimeout: '4m',
   prompt: () => 'Read this invoice.',
   label: ({ file }: z.output<typeof job>) => file,
