@@ -3,7 +3,7 @@ import { Client, Connection, WorkflowExecutionAlreadyStartedError } from '@tempo
 import type { z } from 'zod';
 import { queryBreaker } from './activities/breaker-link.js';
 import { explained, query } from './client/requests.js';
-import { type ExportedRun, latestOf, stoppedRun } from './client/stopped-runs.js';
+import { type ExportedRun, latestOf, refuseIfBatchRuns, stoppedRun } from './client/stopped-runs.js';
 import { dataConverter } from './codec/converter.js';
 import { type ConnectOptions, resolveTarget, type Target, unreachable } from './connection.js';
 import type { DecisionRequest } from './core/approvals.js';
@@ -111,7 +111,9 @@ export class Curfew {
 
   /** The result for each input of a batch that has ended, in order; `null` where a run never started or died. */
   async batchResults<A extends Agent | string = string>(batchId: string): Promise<(RunResult<OutputOf<A>> | null)[]> {
-    const { total, started } = (await this.status(batchId)) as BatchStatus;
+    const status = await this.status(batchId);
+    if (status.kind !== 'batch') throw new InputError(`${batchId} is not a batch.`);
+    const { total, started } = status;
     const results: (RunResult<OutputOf<A>> | null)[] = new Array(total).fill(null);
     let next = 0;
     const fetchSome = async (): Promise<void> => {
@@ -160,8 +162,9 @@ export class Curfew {
     run: string | ExportedRun,
     { limits }: Pick<RunOptions, 'limits'> = {},
   ): Promise<Started<RunResult>> {
-    const { id, state, execution } =
-      typeof run === 'string' ? await stoppedRun(this.temporal, run) : await latestOf(this.temporal, run);
+    const stopped = await (typeof run === 'string' ? stoppedRun(this.temporal, run) : latestOf(this.temporal, run));
+    await refuseIfBatchRuns(this.temporal, stopped);
+    const { id, state, execution } = stopped;
     const merged: Limits = overrideLimits(
       state.limits,
       limits,

@@ -38,8 +38,8 @@ export interface WorkerOptions extends ConnectOptions, AccessOptions {
   webhook?: string;
   /** How long calls under way may go on after `shutdown`. Default `30s`. */
   shutdownGrace?: string;
-  /** Sends model calls, with dummy credentials, to a stand-in at this URL. */
-  modelStandIn?: string;
+  /** Sends model calls, with dummy credentials, to a stand-in at this URL; or only those of the agents named. */
+  modelStandIn?: string | Record<string, string>;
   /** Laid over the options of the Temporal worker that runs the workflows. */
   temporal?: Partial<TemporalOptions>;
 }

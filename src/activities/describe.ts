@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { parseDuration } from '../core/duration.js';
 import { InputError, messageOf } from '../core/errors.js';
-import { isObject, jsonBytes, textOf } from '../core/json.js';
+import { isObject, jsonBytes, own, textOf } from '../core/json.js';
 import { DEFAULT_LIMITS, type Limits, overrideLimits } from '../core/limits.js';
 import { FINISH, type Head, type Manifest, type ToolRules } from '../core/manifest.js';
 import { traitsOf } from '../core/models.js';
@@ -31,9 +31,9 @@ export function parametersOf(schema: z.ZodType): Parameters {
   if (cached) return cached;
   const toJson = (root: z.ZodType): Record<string, Json> =>
     z.toJSONSchema(root, { io: 'input', unrepresentable: 'any' }) as Record<string, Json>;
-  const own = toJson(schema);
-  const wrapped = own.type !== 'object' || !own.properties;
-  const { properties = {}, required, $defs } = wrapped ? toJson(z.object({ value: schema })) : own;
+  const bare = toJson(schema);
+  const wrapped = bare.type !== 'object' || !bare.properties;
+  const { properties = {}, required, $defs } = wrapped ? toJson(z.object({ value: schema })) : bare;
   const parameters: Parameters = {
     // Nova ignores a tool whose root holds other keys. `$defs` appears only in recursive schemas, which need it.
     json: { type: 'object', properties, ...(required ? { required } : {}), ...($defs ? { $defs } : {}) },
@@ -64,7 +64,7 @@ function toolRules(tool: Tool): ToolRules {
 }
 
 export function priceOf(agent: Pick<Agent, 'model' | 'price'>, prices: Prices = {}): Price {
-  const price = agent.price ?? prices[agent.model] ?? listedPrice(agent.model);
+  const price = agent.price ?? own(prices, agent.model) ?? listedPrice(agent.model);
   if (price) return price;
   throw new InputError(
     `model: no price is known for ${agent.model} (the table is of ${PRICES_AS_OF}), so its spending cannot be bounded. ` +
@@ -115,11 +115,14 @@ export function planOf(agent: Agent, start: { input?: unknown; limits?: unknown 
   const manifest = manifestOf(agent, prices);
   const input = parseInput(agent, start.input);
   try {
-    const opening = (agent.opening?.(input) ?? []) as RunPlan['opening'];
+    const opening = (agent.opening?.(input) ?? []).map(({ tool, input = {} }) => ({ tool, input: input as Json }));
     const stranger = opening.find(({ tool }) => !agent.tools?.some(({ name }) => name === tool));
     if (stranger) throw new Error(`its opening calls ${stranger.tool}, which is not one of its tools.`);
     const prompt = agent.prompt?.(input) ?? textOf((input ?? '') as Json);
-    if (jsonBytes(prompt) > MAX_INPUT_BYTES) throw new Error(`its prompt is longer than ${MAX_INPUT_BYTES} bytes.`);
+    if (typeof prompt !== 'string') throw new Error('its prompt must return a string.');
+    for (const [part, value] of Object.entries({ prompt, opening })) {
+      if (jsonBytes(value) > MAX_INPUT_BYTES) throw new Error(`its ${part} is longer than ${MAX_INPUT_BYTES} bytes.`);
+    }
     return { manifest, limits, opening, prompt, label: agent.label?.(input).slice(0, 200) };
   } catch (error) {
     throw new InputError(`Agent ${agent.name}: ${messageOf(error)}`);

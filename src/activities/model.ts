@@ -1,8 +1,10 @@
 import { BedrockRuntimeClient, ConverseCommand } from '@aws-sdk/client-bedrock-runtime';
 import { Context } from '@temporalio/activity';
 import { messageOf } from '../core/errors.js';
+import { own } from '../core/json.js';
 import { modelDependency } from '../core/manifest.js';
 import type { Conversation, ModelFailure, ModelOutcome, ModelRequest, Reply } from '../core/protocol.js';
+import { toolUsesIn } from '../core/reply.js';
 import type { Agent } from '../define.js';
 import type { AccessProvider } from '../iam/access.js';
 import { modelPrincipal } from '../iam/principals.js';
@@ -20,19 +22,20 @@ export class BedrockClients {
 
   constructor(
     private readonly access: AccessProvider,
-    private readonly endpoint?: string,
+    private readonly standIn: string | Record<string, string> = {},
   ) {}
 
   of(agent: Pick<Agent, 'name' | 'model'>): BedrockRuntimeClient {
     const key = `${agent.name} ${agent.model}`;
+    const endpoint = typeof this.standIn === 'string' ? this.standIn : own(this.standIn, agent.name);
     const client =
       this.clients.get(key) ??
       new BedrockRuntimeClient({
         // The SDK's own retries would be paid for and not counted.
         maxAttempts: 1,
         region: this.access.region,
-        ...(this.endpoint
-          ? { endpoint: this.endpoint, credentials: { accessKeyId: 'stand-in', secretAccessKey: 'stand-in' } }
+        ...(endpoint
+          ? { endpoint, credentials: { accessKeyId: 'stand-in', secretAccessKey: 'stand-in' } }
           : { credentials: this.access.credentialsFor(modelPrincipal(agent)) }),
       });
     this.clients.set(key, client);
@@ -59,8 +62,7 @@ async function loadAttachments(services: Services, request: ModelRequest, { mess
 }
 
 function toolUseIds({ messages }: Conversation): Set<string> {
-  const blocks = messages.flatMap((message) => message.content);
-  return new Set(blocks.flatMap((block) => ('toolUse' in block ? [block.toolUse.toolUseId] : [])));
+  return new Set(messages.flatMap((message) => toolUsesIn(message.content)).map((use) => use.toolUseId));
 }
 
 async function converse(services: Services, request: ModelRequest): Promise<ModelOutcome> {

@@ -1,5 +1,6 @@
 /** The local activities that check a start's input and describe its agent, so that no workflow runs a user's code. */
 import { ApplicationFailure } from '@temporalio/activity';
+import { QueryNotRegisteredError, WorkflowNotFoundError } from '@temporalio/client';
 import { z } from 'zod';
 import { InputError } from '../core/errors.js';
 import { isObject } from '../core/json.js';
@@ -22,7 +23,7 @@ const runSchema = z.strictObject({
   batch: z.string().optional(),
 });
 const resumeSchema = z.strictObject({
-  resume: z.union([z.strictObject({ state: z.looseObject({}) }), z.strictObject({ execution: z.string() })]),
+  resume: z.union([z.strictObject({ state: z.looseObject({}) }), z.strictObject({ execution: z.guid() })]),
   limits: loose,
 });
 const batchSchema = z.strictObject({
@@ -43,12 +44,18 @@ async function refusingBadInput<Result>(work: () => Promise<Result>): Promise<Re
   }
 }
 
+async function stateOf({ client }: Services, workflowId: string, execution: string): Promise<unknown> {
+  try {
+    return await client.workflow.getHandle(workflowId, execution).query(QUERIES.state);
+  } catch (error) {
+    if (!(error instanceof WorkflowNotFoundError || error instanceof QueryNotRegisteredError)) throw error;
+    throw new InputError(`resume.execution: ${execution} is no execution of ${workflowId} that can be continued.`);
+  }
+}
+
 async function prepareResume(services: Services, start: unknown, workflowId: string): Promise<PreparedRun> {
   const { resume, limits } = parseOrRefuse(resumeSchema, start);
-  const stored =
-    'state' in resume
-      ? resume.state
-      : await services.client.workflow.getHandle(workflowId, resume.execution).query(QUERIES.state);
+  const stored = 'state' in resume ? resume.state : await stateOf(services, workflowId, resume.execution);
   const state = parseRunState(stored);
   services.catalog.agent(state.manifest.agent, state.settings);
   const tools = state.manifest.tools.map((tool) => tool.name);

@@ -19,11 +19,12 @@ async function check(
   const tool = offeredTools(agent).find(({ name }) => name === use.name && names.includes(name));
   if (!tool) return { problem: `There is no such tool. The tools are: ${names.join(', ') || 'none'}.` };
   try {
-    const value = parametersOf(tool.input).unwrap(use.input);
+    // It is checked as the JSON that the tool will be given.
+    const value = parametersOf(tool.input).unwrap(use.input) ?? null;
     const parsed = await tool.input.safeParseAsync(value);
     if (!parsed.success) return { problem: `Invalid arguments for ${tool.name}: ${describeIssues(parsed.error)}` };
     return {
-      value: value ?? null,
+      value,
       parsed: tool.name === FINISH ? JSON.parse(JSON.stringify(parsed.data ?? null)) : null,
     };
   } catch (error) {
@@ -61,7 +62,8 @@ export async function checkProposals(
     const verdict = await check(agent, head, block.toolUse);
     if ('problem' in verdict) checked.problems[toolUseId] = verdict.problem;
     else if (head.structured && name === FINISH) checked.output ??= verdict.parsed;
-    else if (verdict.value !== input) checked.values = { ...checked.values, [toolUseId]: verdict.value };
+    else if (verdict.value !== input || !isObject(input))
+      checked.values = { ...checked.values, [toolUseId]: verdict.value };
   }
   return checked;
 }

@@ -2,6 +2,7 @@ import {
   ApplicationFailure,
   type Client,
   isGrpcDeadlineError,
+  QueryNotRegisteredError,
   WorkflowFailedError,
   WorkflowNotFoundError,
   WorkflowUpdateFailedError,
@@ -18,6 +19,9 @@ export async function explained<Result>(id: string, request: Promise<Result>): P
     if (error instanceof WorkflowNotFoundError) {
       const ended = /already completed/i.test(error.message);
       throw new InputError(ended ? `${id} has already ended.` : `There is no ${id} on this server.`, { cause: error });
+    }
+    if (error instanceof QueryNotRegisteredError) {
+      throw new InputError(`${id} never got past its start, so it has nothing to show.`, { cause: error });
     }
     if (isGrpcDeadlineError(error)) throw new Error(`No worker answered for ${id}. Start one with \`curfew worker\`.`);
     if (!(error instanceof WorkflowFailedError || error instanceof WorkflowUpdateFailedError)) throw error;

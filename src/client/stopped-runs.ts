@@ -8,6 +8,9 @@ import type { RunState } from '../core/run-state.js';
 import { childId, QUERIES, type ResumeInput } from '../workflows/contract.js';
 import { explained, query } from './requests.js';
 
+/** Its start, a first task that was scheduled, started and failed, and its end. Such an execution answers no query. */
+const EVENTS_WITH_NO_TASK_DONE = 5;
+
 /** A stopped run as a file. It holds the conversation, so it is as private as the run's data. */
 export interface ExportedRun {
   format: 'curfew-run';
@@ -23,24 +26,47 @@ export interface StoppedRun {
   execution?: string;
 }
 
-/** A resume that was refused has no state of its own, and must not hide the one that it was given. */
-async function behindRefusal(client: Client, id: string, execution: string): Promise<StoppedRun> {
+/** Lets an `InputError` with this cause stand for "there is none". */
+function orNoneIf(cause: string): (error: Error) => undefined {
+  return (error) => {
+    if ((error.cause as Error | undefined)?.name === cause) return undefined;
+    throw error;
+  };
+}
+
+/** A resume that was refused, or terminated before it began, must not hide the state that it was given. */
+async function behindFalseStart(client: Client, id: string, execution: string): Promise<StoppedRun> {
   const { events } = await client.workflow.getHandle(id, execution).fetchHistory();
   const payloads = events?.[0]?.workflowExecutionStartedEventAttributes?.input?.payloads;
   const [start] = await decodePayloads(client.options.loadedDataConverter, payloads);
-  const resume = (start as Partial<ResumeInput> | undefined)?.resume;
-  if (!resume) throw new InputError(`${id} was refused at its start, so there is nothing to continue.`);
+  const { resume, continued } = (start ?? {}) as Partial<ResumeInput> & { continued?: { state: unknown } };
+  if (continued) return { id, state: parseRunState(continued.state) };
+  if (!resume) throw new InputError(`${id} never got past its start, so there is nothing to continue.`);
   if ('state' in resume) return { id, state: parseRunState(resume.state) };
   return { id, execution: resume.execution, state: await query(client, id, QUERIES.state, resume.execution) };
 }
 
 export async function stoppedRun(client: Client, id: string): Promise<StoppedRun> {
-  const { status, type, runId: execution } = await explained(id, client.workflow.getHandle(id).describe());
+  const described = await explained(id, client.workflow.getHandle(id).describe());
+  const { status, type, historyLength, runId: execution } = described;
   if (type !== 'agentRun')
     throw new InputError(`${id} is a ${type}, not a run. A batch's runs have ids like ${childId(id, 0)}.`);
   if (status.name === 'RUNNING') throw new InputError(`${id} is still running. Wait for it, or cancel it first.`);
-  if (status.name === 'FAILED') return behindRefusal(client, id, execution);
-  return { id, execution, state: await query(client, id, QUERIES.state, execution) };
+  const state =
+    status.name === 'FAILED' || historyLength <= EVENTS_WITH_NO_TASK_DONE
+      ? undefined
+      : await query<RunState>(client, id, QUERIES.state, execution).catch(orNoneIf('QueryNotRegisteredError'));
+  return state ? { id, execution, state } : behindFalseStart(client, id, execution);
+}
+
+/** A batch resumes its runs from where it last saw them, and would repeat whatever another resume had done since. */
+export async function refuseIfBatchRuns(client: Client, { id, state: { batch } }: StoppedRun): Promise<void> {
+  if (batch === undefined) return;
+  const described = explained(batch, client.workflow.getHandle(batch).describe());
+  if ((await described.catch(orNoneIf('WorkflowNotFoundError')))?.status.name !== 'RUNNING') return;
+  throw new InputError(
+    `${id} belongs to ${batch}, which is still running and may resume it. Wait for that, or cancel it.`,
+  );
 }
 
 export function parseExport(file: unknown): ExportedRun {
@@ -56,9 +82,6 @@ export function parseExport(file: unknown): ExportedRun {
 /** Going on from a file that this server has already resumed would repeat finished calls. */
 export async function latestOf(client: Client, file: ExportedRun): Promise<StoppedRun> {
   const { runId: id, state } = parseExport(file);
-  const here = await stoppedRun(client, id).catch((error: Error) => {
-    if ((error.cause as Error | undefined)?.name === 'WorkflowNotFoundError') return undefined;
-    throw error;
-  });
+  const here = await stoppedRun(client, id).catch(orNoneIf('WorkflowNotFoundError'));
   return here?.state.key === state.key && here.state.resumes > state.resumes ? here : { id, state };
 }

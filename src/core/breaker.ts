@@ -1,4 +1,5 @@
 /** The circuit breaker for one dependency, as functions of its state and the time. */
+import { isObject } from './json.js';
 import type { Outage } from './result.js';
 
 export const FAULTS_TO_OPEN = 5;
@@ -78,6 +79,24 @@ export interface BreakerStatus {
 }
 
 const iso = (time: number): string => new Date(time).toISOString();
+
+export function isMs(value: unknown): value is number {
+  return typeof value === 'number' && value >= 0 && value <= 1e12;
+}
+
+function namesAttempt(message: unknown): message is Record<string, unknown> {
+  return isObject(message) && typeof message.attemptId === 'string' && typeof message.runKey === 'string';
+}
+
+export function isApplicant(message: unknown): message is Applicant {
+  return namesAttempt(message) && isMs(message.leaseMs);
+}
+
+export function isReport(message: unknown): message is Report {
+  if (!namesAttempt(message)) return false;
+  const { outcome, retryAfterMs = 0 } = message;
+  return ['success', 'fault', 'unused'].includes(outcome as string) && typeof retryAfterMs === 'number';
+}
 
 export function newBreaker(dependency: string, coolOffMs: number = DEFAULT_COOL_OFF_MS): BreakerState {
   const phase: Phase = { tag: 'closed', faults: [] };

@@ -1,6 +1,6 @@
 /** Reserve, then settle: a request goes out only if its worst case fits every limit. */
 import { addPico, toPico, toUsd } from './money.js';
-import { costOf, promptTokensOf, type Tokens, tokenPrices } from './prices.js';
+import { costOf, promptTokensOf, type Tokens, worstPrices } from './prices.js';
 import type { Caching } from './protocol.js';
 import type { Stop } from './result.js';
 import { type Charge, headBound, type RunState } from './run-state.js';
@@ -63,9 +63,8 @@ export function planRequest(state: RunState): Reservation | Stop {
     return { reason: 'MAX_STEPS', message: `limits.steps is ${limits.steps} and ${ledger.steps} were taken.` };
   }
   const caching = cachingFor(state);
-  const each = tokenPrices(manifest.price, inputBound);
-  const mayWrite = (caching.system || caching.messages) && each.cacheWrite > each.input;
-  const promptCost = BigInt(inputBound) * (mayWrite ? each.cacheWrite : each.input);
+  const each = worstPrices(manifest.price, inputBound, caching.system || caching.messages);
+  const promptCost = BigInt(inputBound) * each.input;
   const rooms = roomUnder(state, promptCost, each.output);
 
   const useful = Math.min(manifest.head.traits.minReplyTokens, manifest.maxTokens);

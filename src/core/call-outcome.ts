@@ -3,7 +3,7 @@ import { cutToFit, jsonBytes, textOf } from './json.js';
 import { rulesOf, type ToolRules } from './manifest.js';
 import type { Lost, ToolFailure, ToolSuccess } from './protocol.js';
 import type { CallStatus, Json, Stop } from './result.js';
-import { addCall, type Call, CUT_AT_BYTES, type RunState } from './run-state.js';
+import { addCall, type Call, CUT_AT_BYTES, hasQuotaLeft, type RunState } from './run-state.js';
 import { unavailable } from './stop.js';
 import { backoffMs, MAX_TRIES } from './world.js';
 
@@ -53,8 +53,9 @@ export function takeSuccess(state: RunState, call: Call, outcome: ToolSuccess, d
   settleCall(state, call, { status: 'ok', result, durationMs });
   if (state.turns.length === 1) call.attachments = attachments;
   if (notes) keepNotes(state, notes);
-  if (done !== undefined) {
-    state.answer ??= { output: done, afterCalls: false };
+  // What code concludes outranks an answer that the model gave beforehand.
+  if (done !== undefined && state.answer?.afterCalls !== false) {
+    state.answer = { output: done, afterCalls: false };
     state.bytes += jsonBytes(done);
   }
   for (const request of next) {
@@ -109,7 +110,7 @@ export function takeFailure(
 
   const status = tag === 'timeout' ? 'timeout' : tag === 'lost' ? 'unknown' : 'unavailable';
   const attempt: Attempted = { ...base, status, told: dependency || tag === 'fault' ? TOLD_UNAVAILABLE : undefined };
-  if (call.tries < MAX_TRIES) {
+  if (call.tries < MAX_TRIES && hasQuotaLeft(state, call.tool)) {
     noteAttempt(state, call, attempt);
     return { waitMs: Math.max(backoffMs(call.tries), retryAfterMs ?? 0) };
   }
@@ -118,5 +119,5 @@ export function takeFailure(
     return {};
   }
   noteAttempt(state, call, attempt);
-  return { stop: unavailable(dependency, `${call.tool} failed ${MAX_TRIES} times, the last with ${kind}.`) };
+  return { stop: unavailable(dependency, `try ${call.tries} of ${call.tool} failed with ${kind}.`) };
 }

@@ -24,7 +24,12 @@ export function stoppedAt(state: RunState, stop: Stop): string | null {
 export async function close(state: RunState, world: World, stop: Stop): Promise<Stop> {
   const rules = state.manifest.closing;
   if (!rules || state.closing?.phase === 'settled') return stop;
-  const call = newCall(`closing-${state.resumes}`, { tool: rules.name, input: null, byCode: true });
+  // The id makes the idempotency key, so a closing call that is made again keeps it.
+  const call = newCall(state.closing?.id ?? `closing-${state.resumes}`, {
+    tool: rules.name,
+    input: null,
+    byCode: true,
+  });
   const ending: Ending = {
     stop,
     stoppedAt: stoppedAt(state, stop),
@@ -42,7 +47,7 @@ export async function close(state: RunState, world: World, stop: Stop): Promise<
     call.tries += 1;
     if (outcome.tag === 'ok') {
       settleCall(state, call, { status: 'ok', result: outcome.result, durationMs });
-      if (state.answer && outcome.done !== undefined) state.answer.output = outcome.done;
+      if (stop.reason === 'DONE' && state.answer && outcome.done !== undefined) state.answer.output = outcome.done;
       return stop;
     }
     const errorKind = 'kind' in outcome ? outcome.kind : outcome.tag;

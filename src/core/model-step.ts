@@ -1,8 +1,8 @@
 import { chargeFor, planRequest, type Reservation, settle } from './budget.js';
 import { finishTurn, messagesOf } from './conversation.js';
-import { modelDependency, requiredDependencies } from './manifest.js';
+import { modelDependency, requiredDependencies, rulesOf } from './manifest.js';
 import type { Lost, ModelFailure, ModelRequest } from './protocol.js';
-import { stopFor, takeReply } from './reply.js';
+import { stopFor, takeReply, withdrawAnswer } from './reply.js';
 import type { Stop } from './result.js';
 import { lastTurn, type RunState } from './run-state.js';
 import { breakerOpen, firstOf, repairsStop, repeatsStop, sizeStop, unavailable } from './stop.js';
@@ -12,6 +12,14 @@ import { BUSY_WAIT_MS, backoffMs, MAX_TRIES, newAttempt, type World } from './wo
 export function requestStop(state: RunState): Stop | undefined {
   const plan = planRequest(state);
   return 'reason' in plan ? plan : undefined;
+}
+
+/** At first a run needs every required dependency. Later it surely needs one only if a call to it went unanswered. */
+function stillNeeded(state: RunState): string[] {
+  const required = requiredDependencies(state.manifest);
+  if (state.turns.length === 1) return required;
+  const unanswered = lastTurn(state).calls.filter((call) => call.status === 'unknown');
+  return required.filter((name) => unanswered.some((call) => rulesOf(state.manifest, call.tool)?.dependency === name));
 }
 
 function requestFor(state: RunState, { maxTokens, caching }: Reservation, timeLeftMs: number): ModelRequest {
@@ -24,6 +32,7 @@ function requestFor(state: RunState, { maxTokens, caching }: Reservation, timeLe
     ...(after ? { after } : { head: manifest.head }),
   };
   state.asked += 1;
+  const unlessDown = stillNeeded(state);
   return {
     ...newAttempt(state),
     model: manifest.head.model,
@@ -33,7 +42,7 @@ function requestFor(state: RunState, { maxTokens, caching }: Reservation, timeLe
     maxTokens,
     inputBound: state.inputBound,
     caching,
-    ...(after === undefined && { unlessDown: requiredDependencies(manifest) }),
+    ...(unlessDown.length > 0 && { unlessDown }),
     timeoutMs: manifest.modelTimeoutMs,
     timeLeftMs,
   };
@@ -58,6 +67,7 @@ async function afterFailure(state: RunState, world: World, failure: ModelFailure
 
 /** Makes one model request, if the limits allow it. */
 export async function askModel(state: RunState, world: World): Promise<Stop | undefined> {
+  withdrawAnswer(state);
   finishTurn(state);
   const plan = planRequest(state);
   const other = firstOf(sizeStop(state), repairsStop(state), repeatsStop(state));

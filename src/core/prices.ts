@@ -84,6 +84,14 @@ export function tokenPrices(price: Price, promptTokens: number): Record<keyof To
   };
 }
 
+/** The most that a token of the prompt, and of the reply, can cost. The real prompt may fall in a tier below its bound's. */
+export function worstPrices(price: Price, promptBound: number, cached: boolean): { input: bigint; output: bigint } {
+  const tiers = [tokenPrices(price, 0), tokenPrices(price, promptBound)];
+  const dearest = (...kinds: (keyof Tokens)[]): bigint =>
+    BigInt(Math.max(...tiers.flatMap((tier) => kinds.map((kind) => Number(tier[kind])))));
+  return { input: cached ? dearest('input', 'cacheRead', 'cacheWrite') : dearest('input'), output: dearest('output') };
+}
+
 export function promptTokensOf(tokens: Tokens): number {
   return tokens.input + tokens.cacheRead + tokens.cacheWrite;
 }

@@ -5,7 +5,7 @@ import { jsonBytes, own } from './json.js';
 import { FINISH, rulesOf } from './manifest.js';
 import type { Block, Reply, ToolUse } from './protocol.js';
 import type { Stop } from './result.js';
-import { addCall, type RunState } from './run-state.js';
+import { addCall, lastTurn, type RunState } from './run-state.js';
 
 const USABLE = ['end_turn', 'stop_sequence', 'tool_use', 'malformed_tool_use', 'malformed_model_output'];
 
@@ -17,6 +17,10 @@ export function stopFor({ stopReason }: Reply, ifCut: Stop): Stop | undefined {
     return { reason: 'MODEL_REFUSED', message: `The model refused to answer (${stopReason}).` };
   }
   return { reason: 'MODEL_ERROR', message: `The model stopped with ${stopReason}.` };
+}
+
+export function toolUsesIn(blocks: Block[]): ToolUse[] {
+  return blocks.flatMap((block) => ('toolUse' in block ? [block.toolUse] : []));
 }
 
 function addTurn(state: RunState, reply: Block[], remark?: string): void {
@@ -43,11 +47,9 @@ function takeProposals(state: RunState, reply: Reply, uses: ToolUse[]): void {
       state.answer = { output: reply.output ?? null, afterCalls: true };
       continue;
     }
-    const call = addCall(state, {
-      tool: use.name,
-      input: own(reply.values ?? {}, use.toolUseId) ?? use.input,
-      toolUseId: use.toolUseId,
-    });
+    const value = own(reply.values ?? {}, use.toolUseId);
+    const input = value === undefined ? use.input : value;
+    const call = addCall(state, { tool: use.name, input, toolUseId: use.toolUseId });
     const problem = problemOf(use) ?? (finishes(use) ? 'Correct the other calls before you finish.' : undefined);
     const known = finishes(use) || rulesOf(state.manifest, use.name) !== undefined;
     // A name that the model made up is the model's text, which the log does not hold.
@@ -64,6 +66,16 @@ function takeProposals(state: RunState, reply: Reply, uses: ToolUse[]): void {
   }
 }
 
+/** An answer that was written before the calls beside it failed may claim what never happened. */
+export function withdrawAnswer(state: RunState): void {
+  if (!state.answer) return;
+  state.answer = undefined;
+  for (const { toolUseId } of toolUsesIn(lastTurn(state).reply).filter(({ name }) => name === FINISH)) {
+    const result = 'The answer was not delivered, because another call did not succeed. Answer again.';
+    settleCall(state, addCall(state, { tool: FINISH, input: null, toolUseId }), { status: 'refused', result });
+  }
+}
+
 /** Nova reasons in its ordinary text. That is no part of the answer. */
 function answerIn(content: Block[]): string {
   const text = content.map((block) => ('text' in block ? block.text : '')).join('');
@@ -72,7 +84,7 @@ function answerIn(content: Block[]): string {
 
 export function takeReply(state: RunState, reply: Reply): void {
   const { head } = state.manifest;
-  const uses = reply.content.flatMap((block) => ('toolUse' in block ? [block.toolUse] : []));
+  const uses = toolUsesIn(reply.content);
   state.invalid = undefined;
   if (reply.stopReason === 'tool_use' && uses.length > 0 && head.tools.length > 0) {
     takeProposals(state, reply, uses);

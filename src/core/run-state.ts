@@ -1,4 +1,4 @@
-import { fingerprint, jsonBytes } from './json.js';
+import { fingerprint, jsonBytes, own } from './json.js';
 import type { Limits } from './limits.js';
 import type { Manifest } from './manifest.js';
 import type { PicoUsd } from './money.js';
@@ -88,7 +88,7 @@ export interface RunState {
   seen: string[];
   /** What was wrong with the last reply. */
   invalid?: { reason: 'INVALID_ACTION' | 'INVALID_OUTPUT'; problem: string };
-  /** With `afterCalls`, the run is done only when the calls that came with the answer have run. */
+  /** With `afterCalls`, it is the model's, and stands only if the calls that came with it succeed. */
   answer?: { output: Json; afterCalls: boolean };
   closing?: Call;
   calls: number;
@@ -155,8 +155,13 @@ export function openCalls(state: RunState): Call[] {
   return lastTurn(state).calls.filter((call) => call.phase !== 'settled');
 }
 
+export function hasQuotaLeft({ limits, ledger }: RunState, tool: string): boolean {
+  return (own(ledger.executions, tool) ?? 0) < (own(limits.quotas, tool) ?? Number.POSITIVE_INFINITY);
+}
+
 export function isDone(state: RunState): boolean {
-  return state.answer !== undefined && !(state.answer.afterCalls && openCalls(state).length > 0);
+  const { answer } = state;
+  return answer !== undefined && (!answer.afterCalls || lastTurn(state).calls.every(({ status }) => status === 'ok'));
 }
 
 export function newCall(id: string, request: Pick<Call, 'tool' | 'input' | 'toolUseId' | 'byCode'>): Call {

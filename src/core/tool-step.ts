@@ -12,7 +12,7 @@ import { rulesOf, type ToolRules } from './manifest.js';
 import { requestStop } from './model-step.js';
 import type { ToolRequest } from './protocol.js';
 import type { Stop } from './result.js';
-import { type Call, isDone, openCalls, type RunState } from './run-state.js';
+import { type Call, hasQuotaLeft, isDone, openCalls, type RunState } from './run-state.js';
 import { breakerOpen, firstOf, repairsStop, sizeStop, unavailable } from './stop.js';
 import { BUSY_WAIT_MS, newAttempt, type World } from './world.js';
 
@@ -63,14 +63,12 @@ function admit(state: RunState, now: number): Admission {
   const admitted: Admission['admitted'] = [];
   for (const call of openCalls(state)) {
     const rules = rulesOf(state.manifest, call.tool) as ToolRules;
-    const quota = own(state.limits.quotas, call.tool);
-    const used = own(state.ledger.executions, call.tool) ?? 0;
-    if (quota !== undefined && used >= quota) {
+    if (!hasQuotaLeft(state, call.tool)) {
       // A call admitted just now may yet be turned back by its breaker, and give its share back.
       if (admitted.some(([other]) => other.tool === call.tool)) continue;
       settleCall(state, call, {
         status: 'refused',
-        result: `Refused: the quota of ${quota} for ${call.tool} is used up.`,
+        result: `Refused: the quota of ${state.limits.quotas[call.tool]} for ${call.tool} is used up.`,
       });
       continue;
     }

@@ -62,7 +62,7 @@ class Thread {
       if (!takeBack()) return;
       this.retired = true;
       this.finish(id, 'not started');
-    }, BLOCKED_AFTER_MS);
+    }, BLOCKED_AFTER_MS).unref();
     const abort = (): void => {
       const entry = this.pending.get(id);
       if (entry) entry.wanted = false;

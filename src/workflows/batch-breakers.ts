@@ -9,7 +9,7 @@ const OUTAGES_KEPT = 200;
 /** A batch's view of the breakers that its runs need. It looks only when there is trouble, and ever less often. */
 export class BatchBreakers {
   nextLookAt = 0;
-  private statuses: BreakerStatus[] = [];
+  statuses: BreakerStatus[] = [];
   private pauseMs = FIRST_PAUSE_MS;
 
   constructor(private readonly state: BatchState) {}

@@ -16,19 +16,27 @@ import { type BatchPlan, backstopMs, childId } from './contract.js';
 import { stopSignal } from './halt.js';
 import { asCode, attributes } from './visibility.js';
 
-function whyItDied(error: unknown): Stop {
+export type ChildEnding = { result: RunResult } | { died: Stop; mayHaveSpent: boolean };
+
+function whyItDied(error: unknown): ChildEnding {
   const cause = error instanceof ChildWorkflowFailure ? error.cause : error;
-  if (cause instanceof TimeoutFailure)
-    return { reason: 'DEADLINE', message: 'Temporal ended the run at its backstop.' };
-  if (cause instanceof TerminatedFailure) return { reason: 'CANCELLED', message: 'The run was terminated.' };
-  return { reason: 'CANCELLED', message: `The run could not start: ${messageOf(cause)}` };
+  if (cause instanceof TimeoutFailure) {
+    return { died: { reason: 'DEADLINE', message: 'Temporal ended the run at its backstop.' }, mayHaveSpent: true };
+  }
+  if (cause instanceof TerminatedFailure) {
+    return { died: { reason: 'CANCELLED', message: 'The run was terminated.' }, mayHaveSpent: true };
+  }
+  return {
+    died: { reason: 'CANCELLED', message: `The run could not start: ${messageOf(cause)}` },
+    mayHaveSpent: false,
+  };
 }
 
 /** One execution of one of a batch's runs. A parked run goes on under the same workflow id. */
 export class Child {
   readonly runId: string;
   readonly startedAt = Date.now();
-  readonly ending: Promise<{ result: RunResult } | { died: Stop }>;
+  readonly ending: Promise<ChildEnding>;
   private readonly handle: Promise<ChildWorkflowHandle<typeof agentRun>>;
 
   constructor(
@@ -55,12 +63,7 @@ export class Child {
       staticSummary: asCode(options.label ?? `${agent} ${item.index}`),
       ...(plan.searchable && { typedSearchAttributes: attributes({ agent, night: batch }) }),
     });
-    this.ending = this.handle
-      .then((handle) => handle.result())
-      .then(
-        (result) => ({ result }),
-        (error: unknown) => ({ died: whyItDied(error) }),
-      );
+    this.ending = this.handle.then((handle) => handle.result()).then((result) => ({ result }), whyItDied);
   }
 
   /** It is no fault if the run has ended in the meantime. */

@@ -1,5 +1,5 @@
 import { type BatchLedger, NO_USAGE } from '../core/batch-ledger.js';
-import type { Parking } from '../core/parking.js';
+import type { Parking, Trials } from '../core/parking.js';
 import type { Json, Outage, RunResult, Stop, Usage } from '../core/result.js';
 import type { BatchPlan } from './contract.js';
 
@@ -17,7 +17,7 @@ export interface Parked extends Item, Parking {
 }
 
 /** It crosses continue-as-new, so its shape is a stored format. */
-export interface BatchState {
+export interface BatchState extends Trials {
   plan: BatchPlan;
   startedAt: number;
   ledger: BatchLedger;
@@ -29,8 +29,6 @@ export interface BatchState {
   listing: boolean;
   parked: Parked[];
   outages: Outage[];
-  /** Trials in the present outage. */
-  trials: number;
   /** Runs in a row that could not afford one step with what was left. Absent until the budget has stopped a run. */
   starved?: number;
 }

@@ -1,16 +1,16 @@
-import { condition, defineQuery, setCurrentDetails, setHandler, workflowInfo } from '@temporalio/workflow';
+import { condition, defineQuery, setHandler, workflowInfo } from '@temporalio/workflow';
 import { addCount, addSpend, addUsage, grantFor, NO_USAGE } from '../core/batch-ledger.js';
 import { parseDuration } from '../core/duration.js';
-import { toUsd } from '../core/money.js';
-import { keepsItsPlace, readyAt, trialIsForNewInput } from '../core/parking.js';
+import { asksModel, keepsItsPlace, nextToStart, notePaidTrial } from '../core/parking.js';
 import type { BatchResult, RunResult, Stop } from '../core/result.js';
 import { unavailable } from '../core/stop.js';
 import { BatchBreakers } from './batch-breakers.js';
-import { Child } from './batch-child.js';
+import { Child, type ChildEnding } from './batch-child.js';
 import type { BatchState, Feed, Finished, Item, Parked } from './batch-state.js';
+import { batchStatus, show } from './batch-status.js';
 import { type BatchStatus, childId, QUERIES } from './contract.js';
 import type { Halt } from './halt.js';
-import { asCode, countStop, gaugeSpend, label } from './visibility.js';
+import { countStop, label } from './visibility.js';
 
 /** One costly input must not end the batch while cheaper ones still fit. */
 const STARVED_TO_STOP = 3;
@@ -60,10 +60,11 @@ export class Batch {
       } else {
         this.startRuns();
       }
-      this.show();
+      show(this.status());
       const wakes = (): boolean =>
         this.endings !== seen || this.halt.stop !== undefined || this.budgetStop() !== undefined;
-      const waitMs = Math.min(this.breakers.nextLookAt, this.paging?.retryAt ?? Number.POSITIVE_INFINITY) - Date.now();
+      const pageAt = this.paging && !workflowInfo().continueAsNewSuggested ? [this.paging.retryAt] : [];
+      const waitMs = Math.min(this.breakers.nextLookAt, ...pageAt) - Date.now();
       await (Number.isFinite(waitMs) ? condition(wakes, Math.max(1, waitMs)) : condition(wakes));
     }
   }
@@ -97,7 +98,7 @@ export class Batch {
     // A run that is parked during the look is judged at the next, by a status that knows of its faults.
     const before = [...state.parked];
     await this.breakers.look();
-    if (this.breakers.down().length === 0) state.trials = 0;
+    if (this.breakers.down().length === 0) Object.assign(state, { trials: 0, paidTrials: undefined });
     for (const parked of before) {
       if (!keepsItsPlace(parked, this.breakers.of(parked.dependency), state.startedAt)) this.giveUp(parked);
     }
@@ -109,30 +110,28 @@ export class Batch {
     this.finish({ input, stop, closed, runId: childId(workflowInfo().workflowId, parked.index) });
   }
 
-  private nextItem(): Item | undefined {
-    const { queue, started, parked, trials } = this.state;
-    const now = Date.now();
-    const fresh = queue.length > 0 ? { index: started, input: queue[0] ?? null } : undefined;
+  private nextItem(): Item | Parked | undefined {
+    const { queue, started } = this.state;
     // A run has stopped, and the breakers have not yet been asked why.
     if (this.breakers.nextLookAt === 0) return undefined;
-    const down = this.breakers.down();
-    if (down.length === 0) return parked.find((run) => readyAt(run, this.breakers.of(run.dependency)) <= now) ?? fresh;
-
-    const trialAllowed = down.every((breaker) => breaker.state === 'half-open' && !breaker.trialUnderWay);
-    if (!trialAllowed || [...this.running].some((child) => child.options.isTrial)) return undefined;
-    const inTurn = parked.find((run) => (run.notTrialBefore ?? 0) <= now);
-    return trialIsForNewInput(trials + 1) ? (fresh ?? inTurn) : (inTurn ?? fresh);
+    const next = nextToStart(this.state, {
+      now: Date.now(),
+      breakers: this.breakers.statuses,
+      running: [...this.running].map((child) => child.options),
+      hasNewInput: queue.length > 0,
+    });
+    return next === 'new' ? { index: started, input: queue[0] ?? null } : next;
   }
 
   private startRuns(): void {
     const { state } = this;
     const { plan, ledger } = state;
     while (this.running.size < plan.concurrency) {
-      const item: Item | Parked | undefined = this.nextItem();
+      const item = this.nextItem();
       if (!item) return;
       const held = [...this.running].map((child) => child.grant.held);
       const money = { budgetUsd: plan.batchLimits.usd, ceilingUsd: plan.limits.usd, spent: ledger.spent, held };
-      const grant = grantFor(money, 'usage' in item ? (item as Parked).usage.usd : 0);
+      const grant = grantFor(money, 'usage' in item ? item.usage.usd : 0);
       if (grant === 'exhausted') state.starved = STARVED_TO_STOP;
       if (typeof grant === 'string') return;
 
@@ -149,37 +148,46 @@ export class Batch {
     }
   }
 
-  private takeEnding(child: Child, ending: { result: RunResult } | { died: Stop }): void {
+  private takeEnding(child: Child, ending: ChildEnding): void {
     const { state } = this;
-    const { item, grant, runId, startedAt } = child;
-    const { index, input } = item;
-    const before = 'executionId' in item ? item : { usage: NO_USAGE, strikes: 0 };
+    const { item, grant, runId } = child;
+    const { input } = item;
     this.running.delete(child);
     this.endings += 1;
     if (child.options.isTrial) this.breakers.lookSoon();
 
     if ('died' in ending) {
       // What it spent died with it, so it is taken to have spent all that it could.
-      addSpend(state.ledger, grant.held);
+      if (ending.mayHaveSpent) addSpend(state.ledger, grant.held);
       this.finish({ input, runId, stop: ending.died, closed: false });
       return;
     }
     const { result } = ending;
-    const { stop, usage, executionId } = result;
-    addUsage(state.ledger, usage, before.usage);
+    const { stop, usage } = result;
+    addUsage(state.ledger, usage, 'usage' in item ? item.usage : NO_USAGE);
     if (grant.lowered && stop.reason === 'BUDGET_EXHAUSTED' && stop.message.startsWith('limits.usd')) {
       state.starved = (state.starved ?? 0) + 1;
     } else if (state.starved) state.starved = 0;
 
     const closed = !state.plan.manifest.closing || result.observations.at(-1)?.status === 'ok';
-    if (stop.dependency === undefined || stop.permanent) {
-      this.finish({ input, runId, stop, closed, result });
-      return;
-    }
+    if (stop.dependency === undefined || stop.permanent) this.finish({ input, runId, stop, closed, result });
+    else this.park(child, result, { dependency: stop.dependency, closed });
+  }
+
+  private park(child: Child, result: RunResult, why: Pick<Parked, 'dependency' | 'closed'>): void {
+    const { item, startedAt, options } = child;
+    const { executionId, stop, usage, log } = result;
     const endedAt = Date.now();
-    const notTrialBefore = child.options.isTrial ? endedAt + this.breakers.coolOffMs() * 1.5 : undefined;
-    const parking = { dependency: stop.dependency, startedAt, endedAt, strikes: before.strikes, notTrialBefore };
-    state.parked.push({ index, input, executionId, stop, usage, closed, standing: 'new', ...parking });
+    const coolOffMs = this.breakers.coolOffMs();
+    const before = 'usage' in item ? item : undefined;
+    if (options.isTrial && before?.asksModel) notePaidTrial(this.state, coolOffMs, endedAt);
+    this.state.parked.push({
+      ...{ index: item.index, input: item.input, executionId, stop, usage, startedAt, endedAt, ...why },
+      standing: 'new',
+      strikes: before?.strikes ?? 0,
+      asksModel: asksModel(log),
+      notTrialBefore: options.isTrial ? endedAt + coolOffMs * 1.5 : undefined,
+    });
     this.breakers.lookSoon();
   }
 
@@ -222,7 +230,7 @@ export class Batch {
     await Promise.all([this.report(), this.breakers.look()]);
 
     this.stop = stop;
-    this.show();
+    show(this.status());
     label(state.plan.searchable, { stopReason: stop.reason });
     countStop(state.plan.manifest.agent, stop);
     const { counts, usage } = state.ledger;
@@ -230,35 +238,10 @@ export class Batch {
     return { stop, counts, usage, outages: state.outages };
   }
 
-  private show(): void {
-    const { agent, finished, total, usage, heldUsd, budgetUsd, breakers } = this.status();
-    gaugeSpend(agent, { spent: usage.usd, held: heldUsd, ceiling: budgetUsd });
-    const waiting = breakers.map(({ dependency }) => `; waiting for ${asCode(dependency)}`).join('');
-    setCurrentDetails(`${finished} of ${total} finished; ${usage.usd.toFixed(2)} of ${budgetUsd} USD${waiting}`);
-  }
-
   /** For people only: it reads the real clock. */
   private status(): BatchStatus {
-    const { plan, ledger, queue, started, neverStarted, listing, parked, outages, startedAt } = this.state;
-    const now = this.stop ? startedAt + ledger.usage.elapsedMs : workflowInfo().unsafe.now();
-    const running = [...this.running];
-    return {
-      kind: 'batch',
-      agent: plan.manifest.agent,
-      stop: this.stop,
-      total: started + neverStarted + queue.length,
-      listing,
-      started,
-      finished: Object.values(ledger.counts).reduce((sum, count) => sum + count, 0),
-      running: running.map(({ runId, options }) => ({ runId, label: options.label })),
-      parked: parked.length,
-      counts: ledger.counts,
-      usage: { ...ledger.usage, elapsedMs: now - startedAt },
-      heldUsd: toUsd(running.reduce((sum, child) => sum + child.grant.held, 0n)),
-      budgetUsd: plan.batchLimits.usd,
-      timeLeftMs: Math.max(0, this.deadlineAt - now),
-      breakers: this.breakers.down(),
-      outages,
-    };
+    const { state, stop, deadlineAt } = this;
+    const now = stop ? state.startedAt + state.ledger.usage.elapsedMs : workflowInfo().unsafe.now();
+    return batchStatus(state, { stop, now, deadlineAt, running: [...this.running], breakers: this.breakers.down() });
   }
 }

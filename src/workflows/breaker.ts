@@ -15,6 +15,9 @@ import {
   type BreakerState,
   type BreakerStatus,
   closeBreaker,
+  isApplicant,
+  isMs,
+  isReport,
   newBreaker,
   type Report,
   statusOf,
@@ -29,11 +32,18 @@ import { asCode, countOpenings, gaugeBreaker } from './visibility.js';
 /** A closed breaker that nobody has used for this long ends. The next call starts a new one. */
 const IDLE_MS = 12 * 3_600_000;
 
+function demand(holds: boolean, message: string): void {
+  if (!holds) throw ApplicationFailure.nonRetryable(message, 'InputError');
+}
+
+function checkCoolOff({ coolOffMs }: { coolOffMs?: number }): void {
+  demand(coolOffMs === undefined || isMs(coolOffMs), 'coolOffMs: it must be a number of milliseconds.');
+}
+
 /** One entity for each dependency. Its handlers never wait, so each message is one indivisible change of state. */
 export async function breaker(input: BreakerInput): Promise<BreakerStatus> {
-  if (!isObject(input) || typeof input.dependency !== 'string') {
-    throw ApplicationFailure.nonRetryable('dependency: it must be a string.', 'InputError');
-  }
+  demand(isObject(input) && typeof input.dependency === 'string', 'dependency: it must be a string.');
+  checkCoolOff(input);
   const state = continuedState<BreakerState>(input) ?? newBreaker(input.dependency, input.coolOffMs);
   const { dependency } = state;
   let announced = state.openings;
@@ -50,13 +60,15 @@ export async function breaker(input: BreakerInput): Promise<BreakerStatus> {
     },
     {
       validator(request) {
-        if (!request.applicants.every(isObject)) throw new Error('applicants: each must be an object.');
+        const valid = Array.isArray(request?.applicants) && request.applicants.every(isApplicant);
+        demand(valid, 'applicants: it must be a list of { attemptId, runKey, leaseMs }.');
+        checkCoolOff(request);
       },
     },
   );
   setHandler(defineSignal<[Report]>(SIGNALS.report), (report) => {
     messages += 1;
-    if (isObject(report)) takeReport(state, report, Date.now());
+    if (isReport(report)) takeReport(state, report, Date.now());
   });
   setHandler(defineSignal(SIGNALS.reset), () => closeBreaker(state, Date.now()), { description: 'Close it now' });
 
