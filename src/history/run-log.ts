@@ -8,6 +8,7 @@ import { isObject, own } from '../core/json.js';
 import { reopen } from '../core/loop.js';
 import { rulesOf } from '../core/manifest.js';
 import { toUsd } from '../core/money.js';
+import { worstPrices } from '../core/prices.js';
 import type {
   LocalResult,
   Lost,
@@ -39,10 +40,9 @@ interface Pending {
 }
 
 function worstCaseOf(state: RunState, { inputBound, maxTokens, caching }: ModelRequest): Charge {
-  const none = { input: 0, cacheRead: 0, cacheWrite: 0, output: maxTokens };
-  const plain = chargeFor(state, { ...none, input: inputBound });
-  const written = chargeFor(state, { ...none, cacheWrite: inputBound });
-  return (caching.system || caching.messages) && BigInt(written.picoUsd) > BigInt(plain.picoUsd) ? written : plain;
+  const each = worstPrices(state.manifest.price, inputBound, caching.system || caching.messages);
+  const picoUsd = String(BigInt(inputBound) * each.input + BigInt(maxTokens) * each.output);
+  return { inputTokens: inputBound, outputTokens: maxTokens, picoUsd };
 }
 
 function proposalsIn({ content, problems, values = {} }: Reply, step: number): Fact[] {
@@ -50,14 +50,15 @@ function proposalsIn({ content, problems, values = {} }: Reply, step: number): F
     if (!('toolUse' in block)) return [];
     const { toolUseId, name: tool, input } = block.toolUse;
     const problem = own(problems, toolUseId);
+    const value = own(values, toolUseId);
     return [
-      { kind: 'proposal', step, toolUseId, tool, input: own(values, toolUseId) ?? input },
+      { kind: 'proposal', step, toolUseId, tool, input: value === undefined ? input : value },
       { kind: 'validation', step, toolUseId, tool, valid: problem === undefined, ...(problem && { problem }) },
     ];
   });
 }
 
-/** The key is the run's, a UUID, and then the call's id. */
+/** An idempotency key is the run's key and then the call's id. */
 function callIdOf({ idempotencyKey }: Call, state: RunState): string {
   return idempotencyKey.slice(state.key.length + 1);
 }

@@ -38,19 +38,20 @@ export async function startTestbed({ agents, model: respond, ...options }: Testb
     if (server) opened.push(server.stop);
     const address = server?.address ?? (options.address as string);
     const taskQueue = options.taskQueue ?? `test-${randomUUID()}`;
+    // Temporal's variables and profiles, with their TLS and keys, are not meant for a server started here.
+    const target = { address, taskQueue, local: options.local ?? server !== undefined };
     const model = await startModel({ respond, keepRequests: true });
     opened.push(model.close);
     const worker = await startWorker({
       breakerCoolOff: '2s',
       shutdownGrace: '1ms',
       ...options,
-      address,
-      taskQueue,
+      ...target,
       agents: typeof agents === 'string' ? [agents] : { inline: agents },
       modelStandIn: model.url,
     });
     opened.push(worker.shutdown);
-    const curfew = await connect({ ...options, address, taskQueue });
+    const curfew = await connect({ ...options, ...target });
     opened.push(() => curfew.close());
     return { curfew, model, address, taskQueue, close };
   } catch (error) {
