@@ -1,0 +1,195 @@
+/** Nights and batches of payments under seeded faults, then one calm night, with checks after each. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { BatchResult, NightInput, NightResult } from '../../src/index.js';
+import { packagePath } from '../../src/paths.js';
+import type { DemoNight } from '../../src/sandbox/demo/night.js';
+import { wrongVerdicts } from '../../src/sandbox/demo/verdicts.js';
+import type { ModelCall } from '../../src/sandbox/model/model.js';
+import { Blows, type Target } from './blows.js';
+import { allEnded, billedOnce, noWrongVerdict, oneRecordEach, paidOnce, withinBudget, withinLimits } from './checks.js';
+import { Ends } from './ends.js';
+import { billsOrder, nightWithCopies, positionOf } from './invoices.js';
+import type { Payment } from './payer.js';
+import { after, until } from './rig/observe.js';
+import { range } from './rig/pool.js';
+import { onStage, type Stage } from './rig/stage.js';
+import { BLOWS, type Blow, Tally } from './tally.js';
+
+/** Tight enough that faults, and a model that rambles, run into them. */
+const INVOICE_LIMITS = { steps: 3, usd: 0.06, duration: '2m' };
+const PAYER_LIMITS = { steps: 6, totalTokens: 8000, outputTokens: 1600, usd: 0.008, duration: '2m' };
+const USD_FOR_EACH = { invoice: 0.03, payment: 0.005 };
+const DURATION = '4m';
+const ENDS_WITHIN_MS = 6 * 60_000;
+const LONGEST_PAUSE_MS = 4000;
+
+export interface ChaosOptions {
+  seed: number;
+  /** Nights go on until this many faults, and one of every kind, have landed. */
+  faults: number;
+  maxNights: number;
+  /** New ones for each night. */
+  invoices: number;
+  payments: number;
+  /** Default: all. */
+  blows?: readonly Blow[];
+  progress?(line: string): void;
+}
+
+export interface ChaosReport {
+  nights: number;
+  invoices: number;
+  /** Those that reached the bank. */
+  payments: number;
+  faults: Tally['landed'];
+  total: number;
+  noticedAfterMs: number[];
+  violations: string[];
+}
+
+class Chaos {
+  private readonly tally: Tally;
+  private readonly ends: Ends;
+  private readonly blows: Blows;
+  private readonly deck: Blow[];
+  private readonly violations: string[] = [];
+  /** What has arrived in the source so far. */
+  private source: DemoNight;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly all: DemoNight,
+    private readonly options: ChaosOptions,
+  ) {
+    this.deck = [...(options.blows ?? BLOWS)];
+    this.tally = new Tally(options.seed, this.deck);
+    this.ends = new Ends(stage.sandbox, this.tally);
+    this.blows = new Blows(stage, this.ends, this.tally);
+    this.source = { ...all, files: [] };
+  }
+
+  async run(): Promise<ChaosReport> {
+    const { stage, tally, ends, blows, violations, options } = this;
+    const bank = await ends.startBank();
+    let nights = 0;
+    try {
+      while (nights < options.maxNights && (tally.total() < options.faults || tally.missing().length > 0)) {
+        await this.stormyNight(++nights, bank.url);
+      }
+      await this.night('calm', {}, 25);
+    } finally {
+      await bank.close();
+    }
+
+    const records = await stage.records();
+    const orders = this.all.orders.filter(({ orderId }) => this.source.files.some((file) => billsOrder(file, orderId)));
+    violations.push(
+      ...wrongVerdicts(this.source, records).map((wrong) => `After the calm night, ${wrong}`),
+      ...(await billedOnce(stage, { ...this.source, orders }, records)),
+      ...paidOnce(ends.paid),
+      ...(await allEnded(stage, blows.terminated)),
+    );
+    return {
+      ...{ nights, invoices: this.source.files.length, payments: ends.paid.size },
+      ...{ faults: tally.landed, total: tally.total(), noticedAfterMs: await blows.noticedAfterMs(), violations },
+    };
+  }
+
+  private async stormyNight(number: number, bank: string): Promise<void> {
+    const { stage, ends, options } = this;
+    const id = `night-${number}`;
+    const files = this.all.files.filter((file) => positionOf(file) <= number * options.invoices);
+    this.source = { ...this.all, files };
+    stage.upload(files);
+
+    ends.storm = true;
+    let isOver = false;
+    let payments: Promise<void> | undefined;
+    const target: Target = {
+      night: id,
+      filesOf: (orderId) => files.filter((file) => billsOrder(file, orderId)).map(({ file }) => file),
+      startPayments: () => {
+        payments ??= this.payments(`payments-${number}`, bank);
+      },
+      isOver: () => isOver,
+    };
+    const overrides = { limits: INVOICE_LIMITS, portalTimeout: '3s' };
+    const night = this.night(id, overrides, USD_FOR_EACH.invoice * options.invoices + 0.3).finally(() => {
+      isOver = true;
+    });
+    const [result] = await Promise.all([night, this.deal(target)]);
+    await payments;
+    ends.storm = false;
+
+    const records = await stage.records();
+    // A night that could not list its source or reach its table says so, and the next night makes up for it.
+    const wasCutOff = ['invoices', 'records'].includes(result?.stop.dependency ?? '');
+    const found = [...(wasCutOff ? [] : oneRecordEach(this.source, records)), ...noWrongVerdict(this.source, records)];
+    this.violations.push(...found.map((violation) => `After ${id}, ${violation}`));
+    options.progress?.(`${this.tally.total()} faults and ${this.violations.length} violations so far`);
+  }
+
+  /** Each blow is tried once a night, those that have landed least first. The trial needs a night that is young. */
+  private async deal(target: Target): Promise<void> {
+    const { tally, deck } = this;
+    deck.sort((one, other) => (tally.landed[one] ?? 0) - (tally.landed[other] ?? 0));
+    for (const blow of deck) {
+      await sleep(tally.draw('pause') * LONGEST_PAUSE_MS);
+      if (target.isOver()) break;
+      this.options.progress?.(`${blow}${(await this.blows.strike(blow, target)) ? '' : ': missed'}`);
+    }
+    target.startPayments();
+  }
+
+  private async night(id: string, overrides: NightInput, usd: number): Promise<NightResult | undefined> {
+    const { curfew, sandbox } = this.stage;
+    const earlier = new Set(sandbox.model.calls);
+    await curfew.startNight({ ...overrides, concurrency: 6, batchLimits: { usd, duration: DURATION } }, { id });
+    const result = await this.ending<NightResult>(id);
+
+    const bills = [...this.ends.calls]
+      .filter(([key]) => !key.startsWith('payments-'))
+      .map(([number, calls]) => ({ number, calls: calls.filter((call) => !earlier.has(call)) }));
+    for (const { number, calls } of bills) {
+      const { expected } = this.source.files.find(({ file }) => file.includes(number)) ?? {};
+      const runs = expected?.oneOf?.length ?? 1;
+      this.violations.push(...withinLimits(`In ${id}, ${number}`, calls, overrides.limits ?? {}, runs));
+    }
+    const calls = bills.flatMap((bill) => bill.calls);
+    if (result) this.violations.push(...withinBudget(id, calls, usd, result));
+    return result;
+  }
+
+  private async payments(id: string, bank: string): Promise<void> {
+    const inputs = range(this.options.payments).map(
+      (index): Payment => ({ bank, reference: `${id}-${index}`, rambles: index % 3 === 1 }),
+    );
+    const usd = USD_FOR_EACH.payment * inputs.length;
+    const options = { id, concurrency: 3, limits: PAYER_LIMITS, batchLimits: { usd, duration: DURATION } };
+    await this.stage.curfew.startBatch('payer', inputs, options);
+    const result = await this.ending<BatchResult>(id);
+
+    const callsFor = ({ reference }: Payment): ModelCall[] => this.ends.calls.get(reference) ?? [];
+    for (const input of inputs) this.violations.push(...withinLimits(input.reference, callsFor(input), PAYER_LIMITS));
+    if (result) this.violations.push(...withinBudget(id, inputs.flatMap(callsFor), usd, result));
+  }
+
+  /** It polls, because a wait for the result may not outlast a restart of the server. */
+  private async ending<Result extends BatchResult>(id: string): Promise<Result | undefined> {
+    const handle = this.stage.curfew.temporal.workflow.getHandle(id);
+    const look = async (): Promise<Result | false> =>
+      (await handle.describe()).status.name === 'COMPLETED' && handle.result();
+    const result = (await until(look, after(ENDS_WITHIN_MS), 1000)) || undefined;
+    if (result) this.options.progress?.(`${id} ended as ${result.stop.reason}: ${JSON.stringify(result.counts)}`);
+    else this.violations.push(`${id} gave no result.`);
+    return result;
+  }
+}
+
+export function runChaos(options: ChaosOptions): Promise<ChaosReport> {
+  const all = nightWithCopies(options.invoices * options.maxNights, options.seed);
+  const agents = packagePath('test/chaos/payer.ts');
+  return onStage({ night: { ...all, files: [] }, workers: 2, agents, breakerCoolOff: '2s', durable: true }, (stage) =>
+    new Chaos(stage, all, options).run(),
+  );
+}

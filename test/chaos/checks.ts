@@ -1,0 +1,84 @@
+/** Each check yields one sentence for each violation. */
+import type { BatchResult, LimitsInput } from '../../src/index.js';
+import type { Balance } from '../../src/reconcile/match/balance.js';
+import { Claims, retryConflicts } from '../../src/reconcile/records/commit.js';
+import { keys } from '../../src/reconcile/records/keys.js';
+import type { InvoiceRecord } from '../../src/reconcile/types.js';
+import type { DemoNight } from '../../src/sandbox/demo/night.js';
+import { wrongVerdicts } from '../../src/sandbox/demo/verdicts.js';
+import type { ModelCall } from '../../src/sandbox/model/model.js';
+import { after, billFor, executions, until } from './rig/observe.js';
+import type { Stage } from './rig/stage.js';
+
+const VISIBLE_WITHIN_MS = 30_000;
+/** Sums of doubles may differ by this much. */
+const ROUNDING_USD = 1e-9;
+
+export function* oneRecordEach({ files }: DemoNight, records: InvoiceRecord[]): Iterable<string> {
+  for (const { file } of files) {
+    const found = records.filter((record) => record.file === file).length;
+    if (found !== 1) yield `${file} has ${found} records.`;
+  }
+}
+
+/** `stopped` is no verdict. While one file of a duplicate pair is stopped, the other may have either of the two. */
+export function noWrongVerdict(night: DemoNight, records: InvoiceRecord[]): string[] {
+  const decided = new Map(records.filter(({ status }) => status !== 'stopped').map((record) => [record.file, record]));
+  const verdicts = night.files.map(({ file, expected }) => {
+    const twin = decided.get(expected.oneOf?.find((other) => other !== file) ?? '');
+    const opposite = twin?.status === 'matched' ? { status: 'exception', codes: ['DUPLICATE'] } : { status: 'matched' };
+    return decided.get(file) ?? { file, ...expected, ...(twin && { codes: [], ...opposite }) };
+  });
+  return wrongVerdicts(night, verdicts);
+}
+
+/** Every demo invoice bills its whole order, so the order's balance must show that once, or not at all. */
+export async function billedOnce({ table }: Stage, { orders }: DemoNight, records: InvoiceRecord[]): Promise<string[]> {
+  const violations: string[] = [];
+  for (const { orderId, lines } of orders) {
+    const bills = records.filter(({ status, orderIds }) => status === 'matched' && orderIds.includes(orderId)).length;
+    const key = keys.order(orderId);
+    const claims = await retryConflicts(table, () => Claims.read(table, [key], { pk: 'audit', sk: 'audit' }));
+    const { quantities = {} } = (await claims.valueAt<Balance>(key)) ?? {};
+    if (bills > 1 || lines.some(({ line, quantity }) => Number(quantities[line] ?? 0) !== bills * Number(quantity))) {
+      violations.push(`${orderId} has ${bills} matched invoices, and a balance of ${JSON.stringify(quantities)}.`);
+    }
+  }
+  return violations;
+}
+
+export function* paidOnce(paid: Map<string, number>): Iterable<string> {
+  for (const [reference, times] of paid) if (times > 1) yield `${reference} was paid ${times} times.`;
+}
+
+/** The endpoint cannot tell the two files of a duplicate pair apart, so they are held to the sum of their limits. */
+export function* withinLimits(name: string, calls: ModelCall[], limits: LimitsInput, runs = 1): Iterable<string> {
+  const { calls: steps, ...billed } = billFor(calls);
+  for (const [key, used] of Object.entries({ steps, ...billed })) {
+    const limit = limits[key as 'steps' | keyof typeof billed];
+    if (limit !== undefined && used > limit * runs + ROUNDING_USD) {
+      yield `${name} was billed ${used}, past its limits.${key} of ${limit * runs}.`;
+    }
+  }
+}
+
+export function* withinBudget(
+  id: string,
+  calls: ModelCall[],
+  budget: number,
+  { usage }: BatchResult,
+): Iterable<string> {
+  const { usd } = billFor(calls);
+  if (usd > budget + ROUNDING_USD) yield `${id} was billed ${usd} USD, past its budget of ${budget}.`;
+  if (usd > usage.usd + ROUNDING_USD) yield `${id} was billed ${usd} USD, and reports only ${usage.usd}.`;
+}
+
+/** Breakers go on running. Nothing else may, and nothing may have failed or timed out. */
+export async function allEnded({ curfew }: Stage, terminated: Set<string>): Promise<string[]> {
+  const strays = async (): Promise<string[]> =>
+    (await executions(curfew, `ExecutionStatus != 'Completed' AND ExecutionStatus != 'ContinuedAsNew'`))
+      .filter(({ runId, type, status }) => !terminated.has(runId) && (type !== 'breaker' || status.name !== 'RUNNING'))
+      .map(({ workflowId, status }) => `${workflowId} is ${status.name}.`);
+  await until(async () => (await strays()).length === 0, after(VISIBLE_WITHIN_MS));
+  return strays();
+}
