@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   ApplicationFailure,
   type Client,
@@ -10,6 +11,7 @@ import {
 import { InputError, messageOf } from '../core/errors.js';
 
 const QUERY_TIMEOUT_MS = 20_000;
+const ASK_AGAIN_MS = 200;
 
 /** Rejects with the cause that a person can act on, in place of Temporal's wrapper around it. */
 export async function explained<Result>(id: string, request: Promise<Result>): Promise<Result> {
@@ -31,10 +33,20 @@ export async function explained<Result>(id: string, request: Promise<Result>): P
   }
 }
 
+/** A workflow answers only once it has checked its input, so a query that comes before that waits. */
 export function query<Result>(client: Client, id: string, name: string, execution?: string): Promise<Result> {
   const handle = client.workflow.getHandle(id, execution);
+  async function ask(mayBeStarting: boolean): Promise<Result> {
+    try {
+      return await handle.query<Result>(name);
+    } catch (error) {
+      if (!(error instanceof QueryNotRegisteredError && mayBeStarting)) throw error;
+      await sleep(ASK_AGAIN_MS);
+      return ask((await handle.describe()).status.name === 'RUNNING');
+    }
+  }
   return explained(
     id,
-    client.withDeadline(Date.now() + QUERY_TIMEOUT_MS, () => handle.query<Result>(name)),
+    client.withDeadline(Date.now() + QUERY_TIMEOUT_MS, () => ask(true)),
   );
 }

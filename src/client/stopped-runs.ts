@@ -52,10 +52,11 @@ export async function stoppedRun(client: Client, id: string): Promise<StoppedRun
   if (type !== 'agentRun')
     throw new InputError(`${id} is a ${type}, not a run. A batch's runs have ids like ${childId(id, 0)}.`);
   if (status.name === 'RUNNING') throw new InputError(`${id} is still running. Wait for it, or cancel it first.`);
-  const state =
-    status.name === 'FAILED' || historyLength <= EVENTS_WITH_NO_TASK_DONE
-      ? undefined
-      : await query<RunState>(client, id, QUERIES.state, execution).catch(orNoneIf('QueryNotRegisteredError'));
+  if (status.name === 'FAILED' || historyLength <= EVENTS_WITH_NO_TASK_DONE) {
+    return behindFalseStart(client, id, execution);
+  }
+  const asked = query<RunState>(client, id, QUERIES.state, execution);
+  const state = await (status.name === 'COMPLETED' ? asked : asked.catch(orNoneIf('QueryNotRegisteredError')));
   return state ? { id, execution, state } : behindFalseStart(client, id, execution);
 }
 

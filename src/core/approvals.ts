@@ -1,7 +1,7 @@
 import { settleCall } from './call-outcome.js';
 import { formatDuration } from './duration.js';
 import { InputError } from './errors.js';
-import { isObject } from './json.js';
+import { isObject, jsonBytes } from './json.js';
 import type { Decision, Json, Stop } from './result.js';
 import { type Call, openCalls, type RunState } from './run-state.js';
 import type { World } from './world.js';
@@ -77,6 +77,7 @@ export function decide(state: RunState, request: DecisionRequest, approved: bool
   if (call.decision) return call.decision;
   const { by, reason } = request;
   call.decision = { approved, by, at: new Date(now).toISOString(), ...(reason && { reason }) };
+  state.bytes += jsonBytes({ decision: call.decision });
   if (!approved) {
     settleCall(state, call, {
       status: 'rejected',

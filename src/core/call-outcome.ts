@@ -19,19 +19,20 @@ export interface Attempted {
 /** Notes an attempt on the call and in the log. The call stays open. */
 export function noteAttempt(state: RunState, call: Call, attempt: Attempted): void {
   const { status, result, told, errorKind, durationMs = 0, loggedAs = call.tool } = attempt;
+  // A result weighs most as text, which is how a request carries it.
+  state.bytes += jsonBytes({ result: textOf(result), told }) - jsonBytes({ result: call.result, told: call.told });
   Object.assign(call, { phase: 'open', status, result, told });
   if (state.log.length === 0) {
     state.log.push({ step: 0, status: 'ok', durationMs: 0, inputTokens: 0, outputTokens: 0, usd: 0, calls: [] });
   }
   const summary = { tool: loggedAs, status, ...(errorKind && { errorKind }), durationMs };
   state.log.at(-1)?.calls.push(summary);
-  state.bytes += jsonBytes(summary);
+  state.bytes += jsonBytes(summary) + 10;
 }
 
 export function settleCall(state: RunState, call: Call, attempt: Attempted): void {
   noteAttempt(state, call, attempt);
   call.phase = 'settled';
-  state.bytes += jsonBytes(textOf(call.result));
 }
 
 function keepNotes(state: RunState, notes: Record<string, Json>): void {
@@ -43,7 +44,7 @@ function keepNotes(state: RunState, notes: Record<string, Json>): void {
 export function takeSuccess(state: RunState, call: Call, outcome: ToolSuccess, durationMs: number): void {
   const { result, next = [], done, notes, attachments } = outcome;
   const room = Math.max(0, CUT_AT_BYTES - state.bytes);
-  const extras = jsonBytes([next, done, notes]);
+  const extras = jsonBytes([next, done, notes, attachments]);
   if (extras + jsonBytes(textOf(result)) > room) {
     // Escaped as JSON, a byte can become six.
     settleCall(state, call, { status: 'ok', result: cutToFit(result, Math.floor(room / 6)), durationMs });
@@ -51,7 +52,10 @@ export function takeSuccess(state: RunState, call: Call, outcome: ToolSuccess, d
     return;
   }
   settleCall(state, call, { status: 'ok', result, durationMs });
-  if (state.turns.length === 1) call.attachments = attachments;
+  if (attachments && state.turns.length === 1) {
+    call.attachments = attachments;
+    state.bytes += jsonBytes(attachments);
+  }
   if (notes) keepNotes(state, notes);
   // What code concludes outranks an answer that the model gave beforehand.
   if (done !== undefined && state.answer?.afterCalls !== false) {

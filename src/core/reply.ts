@@ -45,6 +45,7 @@ function takeProposals(state: RunState, reply: Reply, uses: ToolUse[]): void {
   for (const use of uses) {
     if (finishes(use) && wrong.length === 0) {
       state.answer = { output: reply.output ?? null, afterCalls: true };
+      state.bytes += jsonBytes(state.answer);
       continue;
     }
     const value = own(reply.values ?? {}, use.toolUseId);
@@ -107,5 +108,6 @@ export function takeReply(state: RunState, reply: Reply): void {
   } else {
     addTurn(state, said);
     state.answer = { output: answer, afterCalls: false };
+    state.bytes += jsonBytes(state.answer);
   }
 }
