@@ -1,0 +1,22 @@
+import { Command, count } from '../test/chaos/rig/flags.js';
+import { runRows } from './figures.js';
+import { cap } from './rows/cap.js';
+import { deadline } from './rows/deadline.js';
+import { help } from './rows/help.js';
+import { history } from './rows/history.js';
+import { loop } from './rows/loop.js';
+import { night } from './rows/night.js';
+import { outage } from './rows/outage.js';
+import { recovery } from './rows/recovery.js';
+
+const command = new Command('npm run bench --')
+  .description('Measure Curfew beside its peers, against the same stand-ins.')
+  .option('--invoices <n>', 'night (default: 30), outage and recovery (default: 300)', count)
+  .option('--slow-invoices <n>', "outage: the most for Temporal's integration", count, 20)
+  .option('--outage-seconds <n>', 'outage: how long Curfew waits for the portal', count, 40)
+  .option('--latency <ms>', "night: the model's", count, 2000)
+  .option('--steps <n>', 'history: the long run, beside one a fifth as long', count, 50)
+  .option('--runs <n>', 'loop: runs at once', count, 20)
+  .option('--rounds <n>', 'for each median (default: night 1, deadline 3, loop 5, help 15)', count);
+
+await runRows(command, { night, outage, recovery, cap, history, loop, deadline, help });

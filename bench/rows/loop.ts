@@ -1,0 +1,48 @@
+/** The engine's own cost: many runs at once of three tool calls, with a model that answers at once. */
+import assert from 'node:assert/strict';
+import { eventsOf } from '../../test/chaos/rig/observe.js';
+import { range } from '../../test/chaos/rig/pool.js';
+import { atMost, type Figure, median, progress, shown } from '../figures.js';
+import type { Timed } from '../jobs.js';
+import { type Side, withLoop } from '../loops.js';
+import { AI_SDK } from '../sides.js';
+import type { Sizes } from '../sizes.js';
+
+const CALLS = 3;
+
+export async function loop({ runs, rounds = 5 }: Sizes): Promise<Figure[]> {
+  const tasks = range(runs).map(() => ({ calls: CALLS, chars: 20 }));
+
+  function measure(side: Side): Promise<{ seconds: number; events: number }> {
+    return withLoop(side, async (run, { curfew, sandbox }) => {
+      const all: Timed[] = [];
+      for (const _ of range(rounds + 1)) all.push(await run(tasks, { steps: 10 }));
+      assert.ok(sandbox.model.bill.billedCalls >= all.length * runs * (CALLS + 1), `A run of ${side} ended early.`);
+      const seconds = all.map(({ ms }) => ms / 1000);
+      progress(`${side}: ${seconds.map(shown).join(', ')} s, of which the first is not counted`);
+
+      const lengths: number[] = [];
+      for (const workflowId of all.at(-1)?.ids ?? []) {
+        if (workflowId) lengths.push((await eventsOf(curfew, { workflowId })).length);
+      }
+      return { seconds: median(seconds.slice(1)), events: median(lengths) };
+    });
+  }
+
+  const curfew = await measure('Curfew');
+  const strands = await measure('Strands');
+  const peer = await measure(AI_SDK);
+  return [
+    {
+      what: 'events a run',
+      values: { Curfew: curfew.events, [AI_SDK]: peer.events },
+      target: atMost(curfew.events, 56),
+    },
+    {
+      what: `seconds for ${runs} runs at once`,
+      values: { Curfew: curfew.seconds, Strands: strands.seconds, [AI_SDK]: peer.seconds },
+      target: atMost(curfew.seconds, 1.2 * peer.seconds, "1.2 times Temporal's"),
+      note: `The median of ${rounds} rounds. Curfew has every limit and two breakers on. Strands keeps no state on a server.`,
+    },
+  ];
+}

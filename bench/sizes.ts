@@ -1,0 +1,11 @@
+/** The benchmark's flags. Those that are absent take each row's own full size. */
+export interface Sizes {
+  invoices?: number;
+  /** For Temporal's integration in the outage. */
+  slowInvoices: number;
+  latency: number;
+  steps: number;
+  runs: number;
+  rounds?: number;
+  outageSeconds: number;
+}
