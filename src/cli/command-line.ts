@@ -1,14 +1,20 @@
 import { type Command, CommanderError } from 'commander';
 import { messageOf } from '../core/errors.js';
 import { Interrupted } from './interrupt.js';
-import { EXIT, note, printJson, writeResult } from './output.js';
+import { EXIT, hasPrinted, note, printJson, writeResult } from './output.js';
+
+/** Temporal's client says only which request failed, and keeps the reason in `cause`. */
+function explain(error: unknown): string {
+  const { name, cause } = (error ?? {}) as Error;
+  return name === 'ServiceError' && cause ? `${messageOf(error)}: ${messageOf(cause)}` : messageOf(error);
+}
 
 function exitCodeFor(error: unknown): number {
   const isUsage = error instanceof CommanderError;
   if (isUsage && error.exitCode === 0) return EXIT.finished;
   // Commander has printed its own message.
-  if (!isUsage) note(error instanceof Interrupted ? error.message : `curfew: ${messageOf(error)}`);
-  if (process.argv.includes('--json')) printJson({ error: messageOf(error).replace(/^error: /, '') });
+  if (!isUsage) note(error instanceof Interrupted ? error.message : `curfew: ${explain(error)}`);
+  if (process.argv.includes('--json') && !hasPrinted()) printJson({ error: explain(error).replace(/^error: /, '') });
   if (error instanceof Interrupted) return EXIT.interrupted;
   return isUsage || (error as Error | undefined)?.name === 'InputError' ? EXIT.badInput : EXIT.fault;
 }

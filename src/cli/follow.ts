@@ -1,13 +1,36 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ServiceError } from '@temporalio/client';
 import { explained } from '../client/requests.js';
 import type { Curfew, Started } from '../client.js';
-import { InputError } from '../core/errors.js';
+import { InputError, messageOf } from '../core/errors.js';
 import { Unfinished } from './embedded/memory.js';
 import type { Flags } from './flags.js';
 import { Interrupted, wasInterrupted } from './interrupt.js';
 import { note, show } from './output.js';
 import { showProgress } from './progress.js';
 import type { Session } from './session.js';
-import { fromWorker, neverTakenUp, requireWorker } from './workers.js';
+import { neverTakenUp, requireWorker } from './workers.js';
+
+const REFUSALS = ['INVALID_ARGUMENT', 'PERMISSION_DENIED', 'UNAUTHENTICATED'];
+
+/** A wait of hours must outlast a server that is overloaded or restarts. */
+async function resultOf<Result>(curfew: Curfew, id: string): Promise<Result> {
+  for (;;) {
+    try {
+      return await curfew.result<Result>(id);
+    } catch (error) {
+      if (!(error instanceof ServiceError) || REFUSALS.some((code) => messageOf(error.cause).includes(code)))
+        throw error;
+    }
+    await sleep(1000);
+    await curfew.temporal.workflow
+      .getHandle(id)
+      .describe()
+      .catch(() => {
+        throw new Error(`Temporal no longer answers. When it is back, the same command carries on with ${id}.`);
+      });
+  }
+}
 
 export async function follow<Result>(
   session: Session,
@@ -18,7 +41,7 @@ export async function follow<Result>(
   const shown = new AbortController();
   void showProgress(curfew, id, shown.signal);
   try {
-    return await session.waitFor(curfew.result<Result>(id), ifInterrupted);
+    return await session.waitFor(resultOf<Result>(curfew, id), ifInterrupted);
   } finally {
     shown.abort();
   }
@@ -67,7 +90,7 @@ export async function startAndFollow<Result>(
   const unfinished = new Unfinished([command, flags.id, taskQueue]);
   const earlier = await unfinished.adopt();
   const adopted = earlier === undefined ? undefined : await stateOf(curfew, earlier);
-  const id = adopted ? (earlier as string) : (await fromWorker(curfew, start())).id;
+  const id = adopted ? (earlier as string) : (await start()).id;
   if (session.embedded) await unfinished.remember(id);
   note(`${adopted ? 'Carrying on with' : 'Started'} ${id}`);
   try {

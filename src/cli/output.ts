@@ -16,7 +16,14 @@ export function reserveStandardOutput(): void {
   process.stdout.write = process.stderr.write.bind(process.stderr);
 }
 
+let printed = false;
+
+export function hasPrinted(): boolean {
+  return printed;
+}
+
 export function print(...lines: string[]): void {
+  printed = true;
   writeResult(`${inert(lines.join('\n'))}\n`);
 }
 

@@ -16,7 +16,7 @@ import { recallQueue, rememberQueue, type Served } from './embedded/memory.js';
 import { type HubInfo, type HubRequest, LOCAL_RECORDS, LOCAL_TABLE, type Member } from './embedded/services.js';
 import type { Flags } from './flags.js';
 import { interrupted, unlessInterrupted, wasInterrupted } from './interrupt.js';
-import { endAllOn, requireNamespace } from './workers.js';
+import { endAllOn, hasOpenRuns, requireNamespace } from './workers.js';
 
 /** How long a command that is ending waits for its own calls. One that takes longer is treated as after a crash. */
 const PARTING_MS = 5000;
@@ -89,8 +89,8 @@ export class Session {
 
   async curfew(taskQueue?: string): Promise<Curfew> {
     const [{ connect, Curfew }, target] = await Promise.all([import('../client.js'), this.target()]);
+    // It is left to close with the process: the SDK throws from a timer if it retries a call on a closed connection.
     this.client ??= connect(target).then(async (client) => {
-      this.atEnd(() => client.close());
       if (!this.embedded) await requireNamespace(client);
       return client;
     });
@@ -145,10 +145,11 @@ export class Session {
     return worker;
   }
 
-  /** Resolves when a worker that is shutting down has been waited for enough. It may be making another command's call. */
+  /** Resolves when a worker that is shutting down has been waited for enough. It may be making another run's call. */
   private async patience(taskQueue: string | undefined): Promise<void> {
-    const others = this.hub && !wasInterrupted() ? await this.membersOn(taskQueue).catch(() => []) : [];
-    await (others.length > 0 ? this.waitFor(new Promise(() => {})).catch(() => {}) : sleep(PARTING_MS));
+    await sleep(PARTING_MS);
+    if (!this.hub || this.scratch || wasInterrupted()) return;
+    if (await hasOpenRuns(await this.target(taskQueue))) await this.waitFor(new Promise(() => {}));
   }
 
   /** The folder's other commands that serve a task queue of the embedded server. */

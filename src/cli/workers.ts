@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isGrpcDeadlineError } from '@temporalio/client';
 import type { Curfew } from '../client.js';
 import type { ConnectOptions } from '../connection.js';
 import { InputError } from '../core/errors.js';
 import { connect } from '../index.js';
+import { QUERIES } from '../workflows/contract.js';
 import { note } from './output.js';
 
 const QUEUE_TYPES = { workflows: 1, activities: 2 } as const;
@@ -11,7 +13,13 @@ const GRPC_NOT_FOUND = 5;
 const POLL_MS = 75_000;
 const STARTING_WORKER_MS = 3000;
 /** A worker that lives takes up a task at once. */
-const SILENCE_MS = 5000;
+const SILENCE_MS = 6000;
+/** Counted in the server's answers, a silence lasts longer when the server itself is slow. */
+const LOOKS = 8;
+
+function onQueue(taskQueue: string): string {
+  return `TaskQueue = ${JSON.stringify(taskQueue)}`;
+}
 
 export async function requireNamespace({ temporal }: Curfew): Promise<void> {
   const { namespace } = temporal.options;
@@ -36,6 +44,22 @@ export async function hasWorker(curfew: Curfew, taskQueue: string, kind: keyof t
   return Date.now() - (await lastPollAt(curfew, taskQueue, kind)) < POLL_MS;
 }
 
+/** Slower than `hasWorker`, but not misled by a worker that has just died, if the queue has a workflow to ask about. */
+export async function workerAnswers(curfew: Curfew, taskQueue: string): Promise<boolean> {
+  if (!(await hasWorker(curfew, taskQueue, 'workflows'))) return false;
+  const { temporal } = curfew;
+  for await (const { workflowId } of temporal.workflow.list({ query: onQueue(taskQueue), pageSize: 1 })) {
+    // A refusal is an answer too. The time allows for a query that first goes to the dead worker's sticky queue.
+    return temporal
+      .withDeadline(Date.now() + 2 * SILENCE_MS, () => temporal.workflow.getHandle(workflowId).query(QUERIES.status))
+      .then(
+        () => true,
+        (error: unknown) => !isGrpcDeadlineError(error),
+      );
+  }
+  return true;
+}
+
 /** Finds the worker that has just died: it rejects if a new workflow lies untouched, and otherwise never settles. */
 export async function neverTakenUp(curfew: Curfew, id: string): Promise<never> {
   const { taskQueue } = curfew.target;
@@ -45,10 +69,11 @@ export async function neverTakenUp(curfew: Curfew, id: string): Promise<never> {
     isUntouched: (await curfew.temporal.workflow.getHandle(id).describe()).historyLength <= 2,
   });
   const isAbandoned = async (): Promise<boolean> => {
-    for (let before = await look(); before.isUntouched; ) {
-      await sleep(SILENCE_MS);
+    for (let before = await look(), silences = 0; before.isUntouched; ) {
+      await sleep(SILENCE_MS / LOOKS);
       const now = await look();
-      if (now.isUntouched && now.polledAt <= before.polledAt) return true;
+      silences = now.isUntouched && now.polledAt <= before.polledAt ? silences + 1 : 0;
+      if (silences === LOOKS) return true;
       before = now;
     }
     return false;
@@ -59,7 +84,7 @@ export async function neverTakenUp(curfew: Curfew, id: string): Promise<never> {
 
 /** Waits for an answer that only a worker can give, and meanwhile says so if none comes. */
 export function fromWorker<Answer>({ target }: Curfew, answer: Promise<Answer>, say = note): Promise<Answer> {
-  const doubt = `No worker answers on the task queue ${target.taskQueue}. Is \`curfew worker\` running?`;
+  const doubt = `No worker has answered on the task queue ${target.taskQueue} yet.`;
   const silence = setTimeout(() => say(doubt), SILENCE_MS);
   return answer.finally(() => clearTimeout(silence));
 }
@@ -76,12 +101,18 @@ export async function requireWorker(curfew: Curfew, taskQueue: string = curfew.t
   }
 }
 
+export async function hasOpenRuns(target: ConnectOptions): Promise<boolean> {
+  const curfew = await connect(target);
+  const query = `${onQueue(curfew.target.taskQueue)} AND ExecutionStatus = 'Running' AND WorkflowType != 'breaker'`;
+  return (await curfew.temporal.workflow.count(query).finally(() => curfew.close())).count > 0;
+}
+
 /** Nothing may stay open on a task queue that nobody will serve again. */
 export async function endAllOn(target: ConnectOptions): Promise<void> {
   const curfew = await connect(target);
   const { workflow } = curfew.temporal;
   for await (const { workflowId } of workflow.list({
-    query: `TaskQueue = '${target.taskQueue}' AND ExecutionStatus = 'Running'`,
+    query: `${onQueue(curfew.target.taskQueue)} AND ExecutionStatus = 'Running'`,
   })) {
     await workflow
       .getHandle(workflowId)

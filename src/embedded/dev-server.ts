@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from '@temporalio/client';
+import { msToTs } from '@temporalio/common';
 import { InputError } from '../core/errors.js';
 import { packagePath } from '../paths.js';
 import { SEARCH_ATTRIBUTES } from '../workflows/contract.js';
@@ -63,6 +64,13 @@ async function isReady(address: string, searchAttributes: string[]): Promise<boo
   }
 }
 
+/** The dev server's own day would lose, by Monday, a run that stopped on Friday. */
+async function keepHistories(address: string): Promise<void> {
+  const connection = Connection.lazy({ address });
+  const config = { workflowExecutionRetentionTtl: msToTs('30 days') };
+  await connection.workflowService.updateNamespace({ namespace: 'default', config }).finally(() => connection.close());
+}
+
 /** Temporal's dev server, on loopback. */
 export async function startDevServer(options: DevServerOptions = {}): Promise<DevServer> {
   const { dbFile, uiPort } = options;
@@ -104,5 +112,6 @@ export async function startDevServer(options: DevServerOptions = {}): Promise<De
     }
     await sleep(100);
   }
+  if (dbFile) await keepHistories(address);
   return { address, stop };
 }

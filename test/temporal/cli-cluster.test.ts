@@ -8,6 +8,7 @@ import { temporalBinary } from '../../src/embedded/binary.js';
 import { freePort } from '../../src/embedded/dev-server.js';
 import { packagePath } from '../../src/paths.js';
 import { writeNight } from '../../src/sandbox/demo/folder.js';
+import { makeNight } from '../../src/sandbox/demo/night.js';
 import { listen } from '../../src/sandbox/loopback.js';
 import { SEARCH_ATTRIBUTES } from '../../src/workflows/contract.js';
 import { AGENTS, CLI, type Folder, openFolder, until } from '../cli/harness.js';
@@ -100,12 +101,14 @@ it.concurrent('runs, inspects, steers and resumes an agent', async (context) => 
 
   // The server still lists a worker that has just died.
   await worker.signal('SIGKILL');
+  const doctor = json(1, 'doctor');
   expect((await json(1, 'run', 'errand', '--input', '"late"')).error).toContain(
     `No worker serves the task queue ${queue}`,
   );
   expect((await json(1, 'run', 'errand', '--input', '""', '--task-queue', `${queue}-none`)).error).toContain(
     'No worker',
   );
+  expect((await doctor).checks.filter(({ ok }) => !ok)).toMatchObject([{ name: 'workers' }]);
 });
 
 it.concurrent('shares tools between workers, and finishes a call before it shuts down', async (context) => {
@@ -161,7 +164,7 @@ it.concurrent('is operated by the manual’s Temporal commands and a schedule, a
   }
 
   await temporal(/start --type agentRun/);
-  names.CALL = await until(async () => /"callId":"([^"]+)/.exec(await temporal(/query .*RUN/))?.[1]);
+  names.CALL = await until(async () => /"callId":"([^"]+)/.exec(await temporal(/query .*RUN/).catch(() => ''))?.[1]);
   await temporal(/--name approve/);
   await until(async () => (await json(0, 'status', names.RUN)).stop);
   expect(folder.effects('pay')).toEqual(['pay 1']);
@@ -225,6 +228,37 @@ it.concurrent('is operated by the manual’s Temporal commands and a schedule, a
   const log = stderr.split('\n').filter((line) => line && !line.startsWith('A banner'));
   expect(code).toBe(0);
   expect(log.map((line) => JSON.parse(line).message)).toContain('The worker is ready');
+});
+
+it.concurrent('does not pass off as tonight’s a night that an interrupted command left', async (context) => {
+  const folder = await onCluster(context);
+  const { invoices, orders, deliveries } = await writeNight(makeNight({ invoices: 1 }), folder.cwd);
+  const command = [
+    'reconcile',
+    invoices,
+    '--orders',
+    orders,
+    '--deliveries',
+    deliveries,
+    '--records',
+    'dynamodb://records',
+  ];
+  const { model } = folder.sandbox;
+  const { respond } = model;
+  let interrupted: Promise<unknown> | undefined;
+  await folder.worker();
+  const first = folder.start(...command);
+  model.respond = async (...request) => {
+    interrupted ??= first.signal('SIGINT');
+    await interrupted;
+    return respond(...request);
+  };
+  const [, id] = await first.says(/Interrupted\. (\S+)/);
+  await until(async () => (await folder.json(0, 'status', id!)).statuses);
+
+  folder.write('invoices/new.txt', 'It came later.');
+  expect(await folder.json(0, ...command)).toMatchObject({ statuses: { matched: 1, exception: 1 }, settledEarlier: 1 });
+  expect(model.bill.requests).toBe(1);
 });
 
 it.concurrent('sets up a namespace as Docker does, and again', async (context) => {

@@ -18,7 +18,7 @@ import { LOCAL_RECORDS, RECORDS_FOLDER } from '../embedded/services.js';
 import type { Flags } from '../flags.js';
 import { EXIT, show } from '../output.js';
 import { Session } from '../session.js';
-import { hasWorker } from '../workers.js';
+import { hasWorker, workerAnswers } from '../workers.js';
 
 const TIMEOUT_MS = 8000;
 const NO_SUCH = 'curfew-doctor-1';
@@ -63,8 +63,7 @@ async function temporalChecks(session: Session, agents: Agent[]): Promise<Check[
     async () => {
       const curfew = await session.curfew();
       const { taskQueue } = curfew.target;
-      if (!(await hasWorker(curfew, taskQueue, 'workflows')))
-        throw new Error(`No worker serves the task queue ${taskQueue}.`);
+      if (!(await workerAnswers(curfew, taskQueue))) throw new Error(`No worker serves the task queue ${taskQueue}.`);
       const tools = [...new Set(agents.flatMap(allTools).map((tool) => tool.name))];
       const served = await Promise.all(
         tools.map((tool) => hasWorker(curfew, toolQueue(taskQueue, tool), 'activities')),

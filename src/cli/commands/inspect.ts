@@ -48,8 +48,11 @@ export function status(id: string, flags: Flags): Promise<void> {
       return;
     }
     await attend('queries');
-    const live = await answer(curfew.status(id));
-    show(flags, { runId: id, state, ...live }, () => statusLines(id, state, live));
+    // A workflow answers queries only once its input has been checked.
+    const live = await answer(curfew.status(id)).catch((error: Error) => {
+      if (error.name !== 'QueryNotRegisteredError') throw error;
+    });
+    show(flags, { runId: id, state, ...live }, () => (live ? statusLines(id, state, live) : [`${id} has not begun.`]));
   });
 }
 

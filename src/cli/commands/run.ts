@@ -10,6 +10,7 @@ import { startAndFollow } from '../follow.js';
 import { locate } from '../locate.js';
 import { showResult } from '../results.js';
 import { Session } from '../session.js';
+import { fromWorker } from '../workers.js';
 
 /** On another server the workers hold the agents, so the file is needed only to refuse bad input sooner. */
 async function findAgent({ config, embedded }: Session, name: string): Promise<Agent | undefined> {
@@ -86,7 +87,7 @@ export async function resume(idOrFile: string, flags: Flags): Promise<number | u
     const followed = await startAndFollow(session, curfew, {
       command: ['resume', id, limits],
       flags,
-      start: () => curfew.startResume(file ?? id, { limits }),
+      start: () => fromWorker(curfew, curfew.startResume(file ?? id, { limits })),
     });
     return followed && showResult(flags, followed.result);
   });

@@ -9,7 +9,7 @@ import { nightFlags, overlayNight } from '../config.js';
 import { type Flags, given } from '../flags.js';
 import { note, show, table } from '../output.js';
 import { Session } from '../session.js';
-import { hasWorker, noWorker } from '../workers.js';
+import { noWorker, workerAnswers } from '../workers.js';
 
 const DEFAULT_NAME = 'nightly';
 /** After the small hours in which most zones change their clocks. */
@@ -45,7 +45,7 @@ async function whoWillRunIt(session: Session, { taskQueue }: NightlySchedule): P
   if (session.embedded) {
     return ['The schedule is on the embedded server: it runs only while `curfew worker` runs in this folder.'];
   }
-  return (await hasWorker(await session.curfew(), taskQueue, 'workflows')) ? [] : [noWorker(taskQueue)];
+  return (await workerAnswers(await session.curfew(), taskQueue)) ? [] : [noWorker(taskQueue)];
 }
 
 function save(action: 'create' | 'update', name: string, flags: ScheduleFlags): Promise<void> {
