@@ -11,6 +11,11 @@ function hasRun({ history }: LoadedHistory): boolean {
   return history.events?.some((event) => event.workflowTaskCompletedEventAttributes) ?? false;
 }
 
+/** The SDK wraps the sentence that matters in a dump of its native failure. */
+function causeOf({ message }: Error): string {
+  return /message: "((?:[^"\\]|\\.)+)"/.exec(message)?.[1] ?? message;
+}
+
 /** Runs this release's workflow code against each history, up to the first that it departs from. It calls nothing. */
 export async function replay(
   histories: LoadedHistory[],
@@ -25,7 +30,7 @@ export async function replay(
     workflowBundle: workflowBundle(converter.failureConverterPath !== undefined),
   };
   for await (const { workflowId, error } of Worker.runReplayHistories(options, histories.filter(hasRun))) {
-    if (error) return { ok: false, workflowId, message: error.message };
+    if (error) return { ok: false, workflowId, message: causeOf(error) };
   }
   return { ok: true };
 }

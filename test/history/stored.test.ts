@@ -51,7 +51,11 @@ describe('replay', () => {
 
   it('names the workflow and the non-determinism in a history damaged on purpose', async () => {
     const outcome = await replay([...(await load('approval')), historyFromValue(damaged()), ...(await load('resume'))]);
-    expect(outcome).toEqual({ ok: false, workflowId: 'done', message: expect.stringMatching(/nondet.*another_tool/s) });
+    expect(outcome).toEqual({
+      ok: false,
+      workflowId: 'done',
+      message: expect.stringMatching(/^\S+ Nondet.*'another_tool'.*'close'$/),
+    });
   });
 
   it("throws in a user's test only on divergence", async () => {
