@@ -79,7 +79,7 @@ export async function attempt<Outcome extends { tag: string }>(
   if (breaker && typeof entry === 'string' && request.timeLeftMs !== undefined) {
     return entry === 'open' ? { tag: 'open', dependency: breaker.dependency } : { tag: 'busy' };
   }
-  const permit: Permit = typeof entry === 'object' ? entry : { leased: false };
+  const permit: Permit = typeof entry === 'object' ? entry : {};
 
   const tooLate = Date.now() >= deadline || Context.current().cancellationSignal.aborted;
   const outcome = tooLate ? ({ tag: 'busy' } as const) : await timed(request, deadline - Date.now(), work);

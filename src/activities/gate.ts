@@ -9,7 +9,8 @@ const ASK_AGAIN_MS = 500;
 
 export interface Permit {
   generation?: number;
-  leased: boolean;
+  /** The attempt id under which the breaker holds this call's lease. */
+  lease?: string;
 }
 
 export type Entry = Permit | 'busy' | 'open';
@@ -37,7 +38,7 @@ export class Gate {
   enter(applicant: Applicant): Promise<Entry> {
     if (this.trustedFor() > 0) {
       if (this.trustedFor() < TRUST_MS / 2) void this.ask();
-      return Promise.resolve({ generation: this.trust?.generation, leased: false });
+      return Promise.resolve({ generation: this.trust?.generation });
     }
     return new Promise((resolve) => {
       const answer = (entry: Entry): void => {
@@ -53,7 +54,7 @@ export class Gate {
 
   /** A fault has reached the breaker when this resolves. Nothing else is waited for. */
   async leave(permit: Permit, outcome: Omit<Report, 'generation'>): Promise<void> {
-    const report = { ...outcome, generation: permit.generation };
+    const report = { ...outcome, attemptId: permit.lease ?? outcome.attemptId, generation: permit.generation };
     if (report.outcome === 'fault') {
       this.faults += 1;
       this.trust = undefined;
@@ -63,7 +64,7 @@ export class Gate {
     }
     const isNews = report.outcome === 'success' && Date.now() - this.successReportedAt >= TRUST_MS;
     if (isNews) this.successReportedAt = Date.now();
-    if (isNews || permit.leased) void this.send(report);
+    if (isNews || permit.lease) void this.send(report);
   }
 
   /** Whether a call would be refused just now. It takes no lease. */
@@ -122,24 +123,35 @@ export class Gate {
       this.onUnreachable(error);
       return { verdict: 'healthy' };
     });
-    const { generation, verdict, leased = [] } = admission;
+    const { generation, verdict } = admission;
 
     if (verdict === 'healthy') {
       if (faults !== this.faults) return false;
       this.trust = { generation, since: Date.now() };
-      for (const answer of [...this.waiting.values()]) answer({ generation, leased: false });
+      for (const answer of [...this.waiting.values()]) answer({ generation });
       return false;
     }
     this.trust = undefined;
     if (verdict === 'open') this.lookUp = undefined;
-    for (const applicant of applicants) {
-      const answer = this.waiting.get(applicant);
+    this.handOut(applicants, admission);
+    return applicants.some((applicant) => this.waiting.has(applicant));
+  }
+
+  /**
+   * A call that came later takes the place of one that has stopped waiting. Otherwise a breaker that is slower than
+   * that wait would only ever answer calls that have gone, and nothing would be let through.
+   */
+  private handOut(applicants: Applicant[], { generation, verdict, leased = [] }: Partial<Admission>): void {
+    const latecomers = [...this.waiting.keys()].filter((applicant) => !applicants.includes(applicant));
+    const answerFor = (applicant: Applicant): ((entry: Entry) => void) | undefined =>
+      this.waiting.get(applicant) ?? this.waiting.get(latecomers.shift() ?? applicant);
+    for (const applicant of applicants.filter(({ attemptId }) => leased.includes(attemptId))) {
       const { attemptId, runKey } = applicant;
-      if (!leased.includes(attemptId)) {
-        if (verdict === 'open') answer?.('open');
-      } else if (answer) answer({ generation, leased: true });
+      const answer = answerFor(applicant);
+      if (answer) answer({ generation, lease: attemptId });
       else void this.send({ attemptId, runKey, generation, outcome: 'unused' });
     }
-    return applicants.some((applicant) => this.waiting.has(applicant));
+    if (verdict !== 'open') return;
+    for (const applicant of applicants) if (!leased.includes(applicant.attemptId)) answerFor(applicant)?.('open');
   }
 }

@@ -2,6 +2,7 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import type { BreakerLink } from '../../src/activities/breaker-link.js';
 import { Gate } from '../../src/activities/gate.js';
 import { admit, newBreaker, type Report, statusOf, takeReport } from '../../src/core/breaker.js';
+import { ADMISSION_WAIT_MS } from '../../src/workflows/contract.js';
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'] }));
 afterEach(() => void vi.useRealTimers());
@@ -9,10 +10,11 @@ afterEach(() => void vi.useRealTimers());
 /** The pure breaker behind a link that counts its messages. */
 function breaker() {
   const state = newBreaker('portal', 60_000);
-  const seen = { messages: 0, requests: 0, unreachable: false };
+  const seen = { messages: 0, requests: 0, unreachable: false, slow: Promise.resolve() };
   async function receive<Result>(handle: (now: number) => Result) {
     seen.messages += 1;
     await new Promise(setImmediate);
+    await seen.slow;
     if (seen.unreachable) throw new Error('No answer.');
     return handle(Date.now());
   }
@@ -65,6 +67,23 @@ test('a worker stops trusting a dependency at its first fault', async () => {
   const gate = worker();
   for (const outcome of ['success', 'success', ...Array(30).fill('fault')]) await call(gate, outcome);
   expect(seen.requests).toBe(2 + 5);
+});
+
+test('a breaker that answers after its askers have gone still lets calls through, and still opens', async () => {
+  vi.useFakeTimers({ toFake: ['Date', 'setTimeout', 'clearTimeout'] });
+  const { state, seen, crowd, worker } = breaker();
+  let answer = () => {};
+  seen.slow = new Promise((resolve) => {
+    answer = resolve;
+  });
+  const gate = worker();
+  const early = crowd([gate], 5, 'fault');
+  await vi.advanceTimersByTimeAsync(ADMISSION_WAIT_MS);
+  expect(new Set(await early)).toEqual(new Set(['busy']));
+  const late = crowd([gate], 5, 'fault');
+  answer();
+  await late;
+  expect([seen.requests, state.openings, state.reports]).toEqual([5, 1, 5]);
 });
 
 test('case 32: calls go ahead while the breaker cannot be reached', async () => {
