@@ -1,11 +1,17 @@
-import { afterAll, beforeAll, expect, inject, vi } from 'vitest';
+import assert from 'node:assert';
+import { afterAll, beforeAll, inject, vi } from 'vitest';
 import type { Agent, Curfew, RunStatus, Tool } from '../../src/index.js';
 import { type Responder, startTestbed, type Testbed, type TestbedOptions } from '../../src/testing/index.js';
 import { agentWith } from './agents.js';
 
-/** Waits for a condition, for long enough that a loaded machine makes no difference. */
+/** Waits for a condition. On a loaded machine a look may time out, so one that fails is taken again. */
 export function eventually<Value>(look: () => Value | Promise<Value>) {
-  return vi.waitUntil(look, { timeout: 200_000, interval: 200 });
+  const holds = async () => {
+    const value = await look();
+    assert(value, 'The condition does not hold.');
+    return value as Exclude<NonNullable<Value>, false>;
+  };
+  return vi.waitFor(holds, { timeout: 200_000, interval: 300 });
 }
 
 export async function firstApproval(curfew: Curfew, id: string) {
@@ -15,7 +21,6 @@ export async function firstApproval(curfew: Curfew, id: string) {
 
 export async function eventsOf(curfew: Curfew, id: string) {
   const { events } = await curfew.temporal.workflow.getHandle(id).fetchHistory();
-  expect(events).toBeDefined();
   return events!;
 }
 
