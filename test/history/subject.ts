@@ -1,7 +1,7 @@
 /** The agent whose runs are recorded and retold. Its input is the model's script. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { type Curfew, defineAgent, defineTool, outcome, type PendingApproval, ToolError } from '../../src/index.js';
+import { type Curfew, defineAgent, defineTool, type PendingApproval, ToolError } from '../../src/index.js';
 import { type Reply, type Responder, script } from '../../src/testing/index.js';
 
 export const service = { up: true };
@@ -40,17 +40,6 @@ const tools = [
     },
   }),
   defineTool({
-    ...read,
-    name: 'bulk',
-    input: z.object({ left: z.int() }),
-    // A note that replaces the last one makes history grow, and not the state.
-    run: ({ left }) =>
-      outcome({
-        notes: { bulk: 'x'.repeat(600_000) },
-        next: left > 0 ? [{ tool: 'bulk', input: { left: left - 1 } }] : [],
-      }),
-  }),
-  defineTool({
     name: 'pay',
     description: 'A tool.',
     input: z.object({ usd: z.int() }),
@@ -74,7 +63,6 @@ export const agents = [
   subject('asker', ['ask']),
   subject('payer', ['pay']),
   subject('impatient', ['pay'], { approvalTimeout: '1s' }),
-  subject('bulky', ['bulk']),
   subject('dear', ['echo'], {
     model: 'global.anthropic.claude-sonnet-4-6',
     instructions: 'Obey, and mind the cache. '.repeat(100),
