@@ -93,8 +93,9 @@ export function noWorker(taskQueue: string): string {
   return `No worker serves the task queue ${taskQueue}. Start one with \`curfew worker\`.`;
 }
 
-export async function requireWorker(curfew: Curfew, taskQueue: string = curfew.target.taskQueue): Promise<void> {
-  const giveUpAt = Date.now() + STARTING_WORKER_MS;
+export async function requireWorker(curfew: Curfew, withinMs = STARTING_WORKER_MS): Promise<void> {
+  const { taskQueue } = curfew.target;
+  const giveUpAt = Date.now() + withinMs;
   while (!(await hasWorker(curfew, taskQueue, 'workflows'))) {
     if (Date.now() > giveUpAt) throw new Error(noWorker(taskQueue));
     await sleep(300);

@@ -53,8 +53,10 @@ const obey: Responder = (request, context) => {
   return tool ? { calls: [{ tool, input: { turn } }] } : { text: 'All done.' };
 };
 
+/** A look that fails, as one may on a loaded machine, is made again. */
 export function until<Value>(check: () => Value | Promise<Value>) {
-  return vi.waitUntil(check, { timeout: 120_000, interval: 250 });
+  const look = async () => (await check()) || expect.fail(`Still waiting for ${check}`);
+  return vi.waitFor(look, { timeout: 240_000, interval: 250 });
 }
 
 /** The processes, however they were detached, that were started from this folder's commands. */

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json as bodyOf } from 'node:stream/consumers';
-import { expect, inject, it, type TestContext } from 'vitest';
+import { expect, inject, it, type TestContext, vi } from 'vitest';
 import { temporalBinary } from '../../src/embedded/binary.js';
 import { freePort } from '../../src/embedded/dev-server.js';
 import { packagePath } from '../../src/paths.js';
@@ -12,6 +12,9 @@ import { makeNight } from '../../src/sandbox/demo/night.js';
 import { listen } from '../../src/sandbox/loopback.js';
 import { SEARCH_ATTRIBUTES } from '../../src/workflows/contract.js';
 import { AGENTS, CLI, type Folder, openFolder, until } from '../cli/harness.js';
+
+// Each scenario starts dozens of processes.
+vi.setConfig({ testTimeout: 480_000 });
 
 const manual = readFileSync(packagePath('docs/operations.md'), 'utf8');
 
@@ -164,7 +167,7 @@ it.concurrent('is operated by the manual’s Temporal commands and a schedule, a
   }
 
   await temporal(/start --type agentRun/);
-  names.CALL = await until(async () => /"callId":"([^"]+)/.exec(await temporal(/query .*RUN/).catch(() => ''))?.[1]);
+  names.CALL = await until(async () => /"callId":"([^"]+)/.exec(await temporal(/query .*RUN/))?.[1]);
   await temporal(/--name approve/);
   await until(async () => (await json(0, 'status', names.RUN)).stop);
   expect(folder.effects('pay')).toEqual(['pay 1']);

@@ -1,11 +1,14 @@
 /** The built command line with no Temporal address, in a folder of its own. */
 import { copyFileSync, readFileSync } from 'node:fs';
-import { expect, inject, it } from 'vitest';
+import { expect, inject, it, vi } from 'vitest';
 import { connect } from '../../src/client.js';
 import { freePort } from '../../src/embedded/dev-server.js';
 import { packagePath } from '../../src/paths.js';
 import { writeNight } from '../../src/sandbox/demo/folder.js';
 import { AGENTS, openFolder, until } from '../cli/harness.js';
+
+// Each scenario starts several servers.
+vi.setConfig({ testTimeout: 480_000, maxConcurrency: 2 });
 
 it.concurrent('carries on after Ctrl-C and after a kill, repeating nothing and leaving no process', async (context) => {
   const folder = await openFolder(context);

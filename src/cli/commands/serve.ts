@@ -18,10 +18,12 @@ import { createTableIfAllowed, openStores } from '../night-stores.js';
 import { show } from '../output.js';
 import { installRuntime } from '../runtime.js';
 import { Session } from '../session.js';
+import { requireWorker } from '../workers.js';
 
 const SANDBOX_INVOICES = 24;
 const SANDBOX_TABLE = 'curfew-sandbox';
 const SHUTDOWN_GRACE = '30s';
+const FIRST_POLL_MS = 30_000;
 
 /** Everything that a lasting worker says on standard error is a line of its log. */
 function logOf({ config }: Session): ReturnType<typeof installRuntime> {
@@ -45,6 +47,8 @@ async function serveUntilStopped(
   const served = { agents, ...night };
   const worker = await session.startWorker(taskQueue, served, { shutdownGrace: SHUTDOWN_GRACE, ...options });
   if (session.embedded) await session.announce(taskQueue, served, true);
+  // Whoever starts work on seeing "ready" asks the server for a worker, so the server must know of this one first.
+  if (!options.toolsOnly) await requireWorker(await session.curfew(taskQueue), FIRST_POLL_MS).catch(() => {});
   const { address } = resolveTarget(await session.target()).connection;
   log.info('The worker is ready', { address, taskQueue, tools: worker.tools });
   onReady({ address, taskQueue, tools: worker.tools });
