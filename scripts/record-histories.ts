@@ -14,7 +14,7 @@ import { makeNight } from '../src/sandbox/demo/night.js';
 import { startTestbed } from '../src/testing/index.js';
 import { quieten } from '../src/testing/quiet.js';
 import { breakerId, childId } from '../src/workflows/contract.js';
-import { agents, answer, approvalsOf, call, obey, service, statusOf, until, waiting } from '../test/history/subject.js';
+import { agents, answer, approvalsOf, call, obey, service, until, waiting } from '../test/history/subject.js';
 import { openSandbox, serveNights } from '../test/support/night.js';
 
 interface Recording {
@@ -123,8 +123,8 @@ const recordings: Recording[] = [
       service.up = false;
       const { id, result } = await curfew.startBatch('asker', [input, input], { id: 'batch' });
       await until(async () => {
-        const status = await statusOf(curfew, id);
-        return status?.kind === 'batch' && status.outages.length > 0 && status.parked === 2;
+        const status = await curfew.status(id);
+        return status.kind === 'batch' && status.outages.length > 0 && status.parked === 2;
       });
       service.up = true;
       assert.deepEqual((await result()).counts, { DONE: 2 });

@@ -34,12 +34,9 @@ function show({ stop, observations, output, usage }: RunResult<unknown>): void {
 /** Plays the person, who would run `curfew approve ID`. */
 async function approveWhenAsked(curfew: Curfew, id: string): Promise<void> {
   for (;;) {
-    // A run has no status until a worker has checked its input.
-    const status = await curfew.status(id).catch((error: Error) => {
-      if ((error.cause as Error | undefined)?.name !== 'QueryNotRegisteredError') throw error;
-    });
-    if (status?.stop) return;
-    const [asked] = status?.kind === 'run' ? status.approvals : [];
+    const status = await curfew.status(id);
+    if (status.kind !== 'run' || status.stop) return;
+    const [asked] = status.approvals;
     if (asked) {
       console.log(`  waiting for a person: ${asked.tool} ${JSON.stringify(asked.input)}`);
       await curfew.approve(id, { callId: asked.callId, by: 'purchasing' });

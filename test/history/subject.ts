@@ -85,17 +85,9 @@ export async function until<Value>(look: () => Promise<Value | undefined | false
   throw new Error(`It did not come to pass: ${look}`);
 }
 
-/** A workflow has no status until a worker has checked its input. */
-export function statusOf(curfew: Curfew, id: string) {
-  return curfew.status(id).catch((error: Error) => {
-    if ((error.cause as Error | undefined)?.name !== 'QueryNotRegisteredError') throw error;
-    return undefined;
-  });
-}
-
 export function approvalsOf(curfew: Curfew, id: string): Promise<PendingApproval[]> {
   return until(async () => {
-    const status = await statusOf(curfew, id);
-    return status?.kind === 'run' && status.approvals.length > 0 && status.approvals;
+    const status = await curfew.status(id);
+    return status.kind === 'run' && status.approvals.length > 0 && status.approvals;
   });
 }
