@@ -3,6 +3,7 @@ import { arch, availableParallelism, loadavg } from 'node:os';
 import { print, printJson, table } from '../src/cli/output.js';
 import { messageOf } from '../src/core/errors.js';
 import { Argument, type Command } from '../test/chaos/rig/flags.js';
+import { exitOnSignals } from '../test/chaos/rig/worker-process.js';
 
 export interface Figure {
   what: string;
@@ -72,6 +73,7 @@ export async function runRows<Sizes>(command: Command, rows: Record<string, Row<
     .addArgument(new Argument('[rows...]', 'default: all').choices(Object.keys(rows)))
     .option('--json', 'print one JSON value')
     .parse();
+  exitOnSignals();
   const { json, ...sizes } = command.opts();
   const machine = { cores: availableParallelism(), arch: arch(), loadAtStart: loadavg()[0] ?? 0 };
 

@@ -19,8 +19,8 @@ import { BLOWS, type Blow, Tally } from './tally.js';
 const INVOICE_LIMITS = { steps: 3, usd: 0.06, duration: '2m' };
 const PAYER_LIMITS = { steps: 6, totalTokens: 8000, outputTokens: 1600, usd: 0.008, duration: '2m' };
 const USD_FOR_EACH = { invoice: 0.03, payment: 0.005 };
-const DURATION = '4m';
-const ENDS_WITHIN_MS = 6 * 60_000;
+const DURATION = '10m';
+const ENDS_WITHIN_MS = 12 * 60_000;
 const LONGEST_PAUSE_MS = 4000;
 
 export interface ChaosOptions {

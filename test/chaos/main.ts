@@ -1,6 +1,7 @@
 import { print, printJson, table } from '../../src/cli/output.js';
 import { runChaos } from './chaos.js';
 import { Command, count } from './rig/flags.js';
+import { exitOnSignals } from './rig/worker-process.js';
 
 const NOTICED_WITHIN_MS = 15_000;
 /** Well under what a night brings, so that the invoices never run out first. */
@@ -16,6 +17,7 @@ const { json, ...options } = new Command('npm run chaos --')
   .parse()
   .opts<{ seed: number; faults: number; invoices: number; payments: number; json?: boolean }>();
 
+exitOnSignals();
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 const report = await runChaos({
   ...options,

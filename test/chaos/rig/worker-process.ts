@@ -8,6 +8,11 @@ process.once('exit', () => {
   for (const child of children) child.kill('SIGKILL');
 });
 
+/** A program calls this so that a signal, too, ends its children. */
+export function exitOnSignals(): void {
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
+}
+
 /** The child then ends with this process at the latest. `kill` resolves once it has gone. */
 export function adopt(child: ChildProcess): { exited: Promise<unknown>; kill(): Promise<void> } {
   children.add(child);
