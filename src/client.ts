@@ -235,10 +235,13 @@ export class Curfew {
 export async function connect(options?: ConnectOptions): Promise<Curfew> {
   const target = resolveTarget(options);
   const converter = dataConverter(target.codecKeys);
-  const connection = await Connection.connect({ ...target.connection, connectTimeout: CONNECT_TIMEOUT_MS }).catch(
-    (error: unknown) => {
-      throw unreachable(target, error);
-    },
-  );
+  const connection = await Connection.connect({
+    ...target.connection,
+    connectTimeout: CONNECT_TIMEOUT_MS,
+    // A page of history can be larger than gRPC's default of 4 MiB.
+    channelArgs: { 'grpc.max_receive_message_length': 128 * 2 ** 20 },
+  }).catch((error: unknown) => {
+    throw unreachable(target, error);
+  });
   return new Curfew(new Client({ connection, namespace: target.namespace, dataConverter: converter }), target);
 }

@@ -33,7 +33,7 @@ export class BedrockClients {
       new BedrockRuntimeClient({
         // The SDK's own retries would be paid for and not counted.
         maxAttempts: 1,
-        region: this.access.region,
+        region: endpoint ? 'us-east-1' : this.access.region,
         ...(endpoint
           ? { endpoint, credentials: { accessKeyId: 'stand-in', secretAccessKey: 'stand-in' } }
           : { credentials: this.access.credentialsFor(modelPrincipal(agent)) }),
