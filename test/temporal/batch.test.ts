@@ -30,8 +30,7 @@ for (const effect of ['read', undefined] as const) {
     const { openedAt } = await outageOf(dependency);
     const beforeTrials = ask.ran.length;
     await eventually(() => ask.ran.length >= beforeTrials + 2);
-    const failed = ask.ran.length;
-    expect(failed).toBeLessThanOrEqual(10 + (Date.now() - Date.parse(openedAt)) / COOL_OFF_MS);
+    expect(ask.ran.length).toBeLessThanOrEqual(10 + (Date.now() - Date.parse(openedAt)) / COOL_OFF_MS);
     expect(calls().length).toBeLessThanOrEqual(30);
     portal.up = true;
 
@@ -43,8 +42,10 @@ for (const effect of ['read', undefined] as const) {
       24,
     ]);
     // A write that failed is not made again, so the model has to propose another.
-    expect(calls().length).toBe(effect ? 24 : 24 + failed);
-    expect(usage).toMatchObject({ steps: calls().length, toolCalls: ask.ran.length, usd: billedUsd(calls()) });
+    expect(calls().length).toBe(effect ? 24 : usage.toolCalls);
+    expect(usage).toMatchObject({ steps: calls().length, usd: billedUsd(calls()) });
+    // An activity that a busy server loses is counted, though it never ran.
+    expect(usage.toolCalls).toBeGreaterThanOrEqual(ask.ran.length);
     expect(outages).toEqual([{ dependency, openedAt, closedAt: expect.any(String), errorKind: 'Error' }]);
   });
 }
