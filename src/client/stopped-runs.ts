@@ -50,7 +50,7 @@ export async function stoppedRun(client: Client, id: string): Promise<StoppedRun
   const described = await explained(id, client.workflow.getHandle(id).describe());
   const { status, type, historyLength, runId: execution } = described;
   if (type !== 'agentRun')
-    throw new InputError(`${id} is a ${type}, not a run. A batch's runs have ids like ${childId(id, 0)}.`);
+    throw new InputError(`${id} is not a run: its type is ${type}. A batch's runs have ids like ${childId(id, 0)}.`);
   if (status.name === 'RUNNING') throw new InputError(`${id} is still running. Wait for it, or cancel it first.`);
   if (status.name === 'FAILED' || historyLength <= EVENTS_WITH_NO_TASK_DONE) {
     return behindFalseStart(client, id, execution);

@@ -1,6 +1,6 @@
 /** What the Temporal UI, its lists and the metrics show. None of it holds arguments, results or model text. */
 import { defineSearchAttributeKey } from '@temporalio/common';
-import { metricMeter, upsertSearchAttributes, workflowInfo } from '@temporalio/workflow';
+import { log, metricMeter, upsertSearchAttributes, workflowInfo } from '@temporalio/workflow';
 import type { BreakerStatus } from '../core/breaker.js';
 import type { Stop } from '../core/result.js';
 import { SEARCH_ATTRIBUTES } from './contract.js';
@@ -26,7 +26,9 @@ export function asCode(text: string): string {
   return `\`${text.replace(/[`\p{Cc}]/gu, ' ').slice(0, 80)}\``;
 }
 
-export function countStop(agent: string, { reason }: Stop): void {
+/** A stop's message may quote a tool or the model, so only its reason is logged. */
+export function countStop(agent: string, { reason, dependency }: Stop): void {
+  log.info('Ended', { agent, reason, dependency });
   metricMeter.createCounter('curfew_stops', undefined, 'Runs and batches that ended').add(1, { agent, reason });
 }
 
@@ -45,5 +47,6 @@ export function gaugeBreaker({ dependency, state }: BreakerStatus): void {
 }
 
 export function countOpenings(dependency: string, openings: number): void {
+  if (openings > 0) log.warn('Breaker opened', { dependency });
   metricMeter.createCounter('curfew_breaker_openings', undefined, 'Outages found').add(openings, { dependency });
 }

@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, it, onTestFinished } from 'vitest';
 import { expectedSchema, scoreReadings } from '../../src/reconcile/reading/score.js';
+import { startModel } from '../../src/sandbox/model/server.js';
 
 const INVOICES = resolve('../shared/invoices');
 
@@ -16,11 +17,13 @@ it.skipIf(!existsSync(INVOICES))(
     const cwd = await mkdtemp(join(tmpdir(), 'curfew-'));
     onTestFinished(() => rm(cwd, { recursive: true }));
     const env = { PATH: process.env.PATH, HOME: process.env.HOME, AWS_EC2_METADATA_DISABLED: 'true' };
-    // Nothing in the user's home may lend credentials, and no request could leave the machine.
+    const model = await startModel({ respond: () => ({ text: 'Never asked.' }) });
+    onTestFinished(model.close);
+    // Nothing in the user's home may lend credentials.
     Object.assign(env, {
       AWS_CONFIG_FILE: 'none',
       AWS_SHARED_CREDENTIALS_FILE: 'none',
-      AWS_ENDPOINT_URL: 'http://127.0.0.1:9',
+      AWS_ENDPOINT_URL: model.url,
     });
     Object.assign(env, { TEMPORAL_CONFIG_FILE: join(cwd, 'none.toml') });
     const curfew = (...args: string[]) =>
@@ -71,6 +74,6 @@ it.skipIf(!existsSync(INVOICES))(
         .sort(),
     );
     expect(stderr.match(/AWS_ACCESS_KEY_ID/g)).toHaveLength(1);
-    expect(code).toBe(3);
+    expect([code, model.bill.requests]).toEqual([3, 0]);
   },
 );
