@@ -10,12 +10,14 @@ const CACHE_POINT = { cachePoint: { type: 'default' } } as const;
 /** The bytes of each attachment block. */
 export type Loaded = Map<Block, Uint8Array>;
 
-function toContent(block: Block, at: number, loaded: Loaded): ContentBlock {
+function toContent(block: Block, at: number, loaded: Loaded, model: string): ContentBlock {
   if ('attachment' in block) {
     const { format } = block.attachment;
     const source = { bytes: loaded.get(block) as Uint8Array };
+    // Without citations, Claude is given only a PDF's text, and a scan has none.
+    const citations = model.includes('anthropic.claude') ? { enabled: true } : undefined;
     return format === 'pdf'
-      ? { document: { format, name: `document ${at + 1}`, source } }
+      ? { document: { format, name: `document ${at + 1}`, source, citations } }
       : { image: { format, source } };
   }
   if ('reasoningContent' in block && block.reasoningContent.redactedContent !== undefined) {
@@ -38,7 +40,7 @@ export function converseInput(
     messages: messages.map(({ role, content }, index) => ({
       role,
       content: [
-        ...content.map((block, at) => toContent(block, at, loaded)),
+        ...content.map((block, at) => toContent(block, at, loaded, head.model)),
         ...(caching.messages && index === cachedAt ? [CACHE_POINT] : []),
       ],
     })),
@@ -87,9 +89,10 @@ export function readResponse({ output, stopReason, usage }: Partial<ConverseResp
 const NO_CREDENTIALS =
   'Bedrock needs AWS credentials. Set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and AWS_REGION.';
 /** The request never left, or was turned away before the model saw it. */
-const UNBILLED_OUTAGES = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 429, 503]);
+const UNBILLED_OUTAGES = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'STS unavailable', 429, 503]);
 
 interface SdkError extends Error {
+  kind?: string;
   code?: string;
   cause?: { code?: string };
   $metadata?: { httpStatusCode?: number };
@@ -99,7 +102,7 @@ interface SdkError extends Error {
 export function readError(thrown: unknown): ModelFailure {
   const error = thrown as SdkError;
   const status = error.$metadata?.httpStatusCode ?? 0;
-  const kind = error.name === 'Error' ? (error.cause?.code ?? error.code ?? 'Error') : error.name;
+  const kind = error.name === 'Error' ? (error.kind ?? error.cause?.code ?? error.code ?? 'Error') : error.name;
   const failure = (mayBeBilled: boolean, retry: ModelFailure['retry'], message?: string): ModelFailure => ({
     tag: 'failed',
     kind,
@@ -112,7 +115,9 @@ export function readError(thrown: unknown): ModelFailure {
   if (kind === 'ModelErrorException') {
     return failure(true, 'once', `${kind}: the model gave no usable reply. A tool call may have outgrown maxTokens.`);
   }
-  const turnedAway = [status, error.code, error.cause?.code].some((sign) => UNBILLED_OUTAGES.has(sign ?? ''));
+  const turnedAway = [status, error.kind, error.code, error.cause?.code].some((sign) =>
+    UNBILLED_OUTAGES.has(sign ?? ''),
+  );
   if (turnedAway || kind === 'ServiceQuotaExceededException') return failure(false, 'outage');
   if (status >= 400 && status < 500 && status !== 408) return failure(false, 'never');
   return failure(true, 'outage');

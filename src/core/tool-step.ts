@@ -63,9 +63,12 @@ function admit(state: RunState, now: number): Admission {
   const admitted: Admission['admitted'] = [];
   for (const call of openCalls(state)) {
     const rules = rulesOf(state.manifest, call.tool) as ToolRules;
+    const followsItsOwn = admitted.some(([other]) => other.tool === call.tool);
+    // It must see the notes that the earlier call leaves.
+    if (followsItsOwn && rules.needs.length > 0) continue;
     if (!hasQuotaLeft(state, call.tool)) {
       // A call admitted just now may yet be turned back by its breaker, and give its share back.
-      if (admitted.some(([other]) => other.tool === call.tool)) continue;
+      if (followsItsOwn) continue;
       settleCall(state, call, {
         status: 'refused',
         result: `Refused: the quota of ${state.limits.quotas[call.tool]} for ${call.tool} is used up.`,

@@ -37,7 +37,10 @@ async function assume(clients: Clients, roles: Roles, role: string, only?: strin
       expiration: Expiration,
     };
   } catch (error) {
-    if (!isRefusal(error)) throw new Error(`STS is unavailable for ${arn}: ${messageOf(error)}`, { cause: error });
+    if (!isRefusal(error)) {
+      const outage = new Error(`STS is unavailable for ${arn}: ${messageOf(error)}`, { cause: error });
+      throw Object.assign(outage, { kind: 'STS unavailable' });
+    }
     throw new AccessError(
       `STS refused ${arn} (${(error as Error).name}). Deploy the template from \`curfew iam\`, run the worker with ` +
         'current credentials of the curfew-worker role, and check roles.account or CURFEW_ROLES_ACCOUNT.',

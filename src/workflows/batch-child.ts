@@ -37,6 +37,7 @@ export class Child {
   readonly runId: string;
   readonly startedAt = Date.now();
   readonly ending: Promise<ChildEnding>;
+  private stopping?: Promise<void>;
   private readonly handle: Promise<ChildWorkflowHandle<typeof agentRun>>;
 
   constructor(
@@ -67,7 +68,8 @@ export class Child {
   }
 
   /** It is no fault if the run has ended in the meantime. */
-  async stop(stop: Stop): Promise<void> {
-    await this.handle.then((handle) => handle.signal(stopSignal, stop)).catch(() => {});
+  stop(stop: Stop): Promise<void> {
+    this.stopping ??= this.handle.then((handle) => handle.signal(stopSignal, stop)).catch(() => {});
+    return this.stopping;
   }
 }

@@ -40,6 +40,8 @@ export class Batch {
     );
     setHandler(defineQuery<BatchStatus>(QUERIES.status), () => this.status(), { description: 'Live counters' });
     label(searchable, { agent: manifest.agent, night: workflowInfo().workflowId });
+    // The loop may be waiting for its feed, and the runs must not go on spending meanwhile.
+    void condition(() => halt.stop !== undefined).then(() => this.stopRuns(halt.stop));
   }
 
   /** It returns nothing when the batch should continue as new, which it does only with no run in flight. */
@@ -213,10 +215,14 @@ export class Batch {
     );
   }
 
+  private async stopRuns(halt: Stop | undefined): Promise<void> {
+    if (halt) await Promise.all([...this.running].map((child) => child.stop(halt)));
+  }
+
   private async end(halt: Stop | undefined): Promise<BatchResult> {
     const { state } = this;
     const stop = this.reasonFor(halt);
-    if (halt) await Promise.all([...this.running].map((child) => child.stop(halt)));
+    await this.stopRuns(halt);
     await condition(() => this.running.size === 0);
     for (const parked of state.parked) this.giveUp(parked);
 

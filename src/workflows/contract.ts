@@ -130,11 +130,14 @@ export type Alarm = { text: string } & (
   | ({ event: 'night-ended-short'; night: string } & Pick<BatchResult, 'stop' | 'counts' | 'usage'>)
 );
 
+const TEN_YEARS_MS = 3650 * 86_400_000;
+
 /** The last resort, for a run whose workers are gone: the server then ends it, with no result. */
 export function backstopMs(
   { tools, approvalTimeoutMs }: { tools: { approval?: boolean }[]; approvalTimeoutMs: number },
-  { duration, toolCalls }: Limits,
+  { duration, steps, toolCalls }: Limits,
 ): number {
-  const approvalsMs = tools.some((tool) => tool.approval) ? approvalTimeoutMs * Math.min(toolCalls, 100) : 0;
-  return parseDuration(duration, 'limits.duration') + approvalsMs + 3_600_000;
+  // A rejected call is no tool call, so each step can bring a wait as well.
+  const approvalsMs = tools.some((tool) => tool.approval) ? approvalTimeoutMs * (steps + toolCalls) : 0;
+  return parseDuration(duration, 'limits.duration') + Math.min(approvalsMs, TEN_YEARS_MS) + 3_600_000;
 }

@@ -1,15 +1,17 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http2';
 import { ConverseCommand } from '@aws-sdk/client-bedrock-runtime';
-import { expect, onTestFinished, test } from 'vitest';
-import { readError, readResponse } from '../../src/activities/converse.js';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { converseInput, readError, readResponse } from '../../src/activities/converse.js';
 import { BedrockClients } from '../../src/activities/model.js';
 import { addedBound } from '../../src/core/conversation.js';
+import { traitsOf } from '../../src/core/models.js';
 import { promptTokensOf } from '../../src/core/prices.js';
 import { headBound } from '../../src/core/run-state.js';
 import { createAccess } from '../../src/iam/access.js';
 import { listen } from '../../src/sandbox/loopback.js';
 import { startModel } from '../../src/sandbox/model/server.js';
+import { startSts } from '../../src/sandbox/sts.js';
 import { NOVA } from '../support/agents.js';
 
 const RECORDINGS = '../shared/converse-recordings.jsonl';
@@ -85,4 +87,32 @@ test.skipIf(!existsSync(RECORDINGS))('every real exchange is parsed, and billed 
     previous = { request, billed };
   }
   expect(followUps).toBeGreaterThan(5);
+});
+
+test('an outage of STS bills nothing, since no request was signed', async () => {
+  const [sts, model] = await Promise.all([startSts(), startModel({ respond: () => ({ text: 'Hello.' }) })]);
+  sts.fault = () => 'fail';
+  vi.stubEnv('AWS_ENDPOINT_URL_STS', sts.url);
+  vi.stubEnv('AWS_ENDPOINT_URL_BEDROCK_RUNTIME', model.url);
+  onTestFinished(async () => {
+    vi.unstubAllEnvs();
+    await Promise.all([sts.close(), model.close()]);
+  });
+  const client = new BedrockClients(createAccess({ roles: { account: '111122223333' } })).of({
+    name: 'agent',
+    model: NOVA,
+  });
+  const failure = await client.send(new ConverseCommand({ modelId: NOVA })).catch(readError);
+  expect([failure, model.bill.requests]).toMatchObject([{ mayBeBilled: false, retry: 'outage' }, 0]);
+});
+
+test.each([
+  ['global.anthropic.claude-sonnet-4-6', { enabled: true }],
+  [NOVA, undefined],
+])('%s is sent a scan so that it sees the pages', (model, citations) => {
+  const head = { model, traits: traitsOf(model), instructions: 'Read.', tools: [], structured: false };
+  const content = [{ attachment: { format: 'pdf' as const, pages: 1, reference: null, tool: 'fetch' } }];
+  const caching = { system: false, messages: false };
+  const { messages } = converseInput({ head, messages: [{ role: 'user', content }] }, { maxTokens: 1, caching });
+  expect(messages![0]!.content![0]!.document!.citations).toEqual(citations);
 });

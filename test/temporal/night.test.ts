@@ -172,3 +172,21 @@ it('sends a scan as a document, holds it for a person, and goes on past files th
   ]);
   expect(sandbox.model.bill).toMatchObject({ requests: 2, refused: 0 });
 });
+
+it('keeps the order that one of two look-ups in a turn finds, and holds a file that gave two invoices', async () => {
+  const night = makeNight({ invoices: 2, clean: true });
+  const { sandbox, runNight } = await open(night);
+  sandbox.model.respond = (request) => {
+    const fields = extractDemoInvoice(allText(request))!;
+    const submit = (changes) => ({ tool: 'submit_invoice', input: { ...fields, ...changes } });
+    const find = (reference) => ({ tool: 'find_order', input: { reference } });
+    if (fields.orderReferences![0] === night.orders[1]!.orderId)
+      return { calls: [submit({}), submit({ invoiceNumber: 'B-2' })] };
+    if (turnOf(request) === 1) return { calls: [submit({ orderReferences: [] })] };
+    return { calls: [find(night.orders[0]!.orderId), find(fields.invoiceNumber)] };
+  };
+  await runNight();
+  const [overlooked, double] = await sandbox.records();
+  expect(overlooked!.orderIds).toEqual([night.orders[0]!.orderId]);
+  expect(double!.findings).toMatchObject([{ code: 'UNVERIFIED', found: 'B-2' }]);
+});

@@ -37,6 +37,16 @@ export function standsInText(reference: string, text: string): boolean {
   return orderStands(reference, fold(text));
 }
 
+/** The reading with a reference that the model found on a second look, and a doubt if other orders stand beside it. */
+export function withFoundReference(reading: Reading, reference: string, text: string): Reading {
+  const { invoice, doubts, foundReferences = [] } = reading;
+  const page = new Page(text);
+  const further = invoice ? furtherOrders(invoice, [...ordersOf(invoice), reference], page.folded, page.rows) : [];
+  const message = 'The document shows an order reference that the model did not report.';
+  const doubt = further.length > 0 ? [unverified(message, further.slice(0, MAX_LISTED).join(', '), reference)] : [];
+  return { ...reading, foundReferences: [...foundReferences, reference], doubts: [...doubts, ...doubt] };
+}
+
 function statedIn(extraction: Extraction): Stated {
   const text = (value: string | null | undefined): string | null => value?.trim() || null;
   const list = (...values: (string | null | undefined)[]): string[] => values.flatMap((value) => text(value) ?? []);

@@ -14,16 +14,16 @@ const PAGE_SIZE = 1000;
 
 function nightTool<Name extends keyof NightTools>(
   name: Name,
-  tool: Pick<Tool, 'description' | 'dependency' | 'reach'>,
+  tool: Pick<Tool, 'description' | 'dependency' | 'reach' | 'timeout'>,
   run: (input: NightTools[Name]['input'], ctx: ToolContext) => Promise<NightTools[Name]['output']>,
 ): Tool {
   return defineTool({
     name,
+    timeout: '2m',
     ...tool,
     input: z.custom<NightTools[Name]['input']>(),
     hidden: true,
     idempotent: true,
-    timeout: '10m',
     run: async (input, ctx) => outcome({ done: await run(input as NightTools[Name]['input'], ctx) }),
   });
 }
@@ -78,6 +78,7 @@ export function nightTools(settings: Settings, reports: string | undefined): Too
       'finish_night',
       {
         description: 'Records how the night ended, and writes its report.',
+        timeout: '10m',
         dependency,
         reach: tableReach(settings.records, RECORD_ACTIONS),
       },

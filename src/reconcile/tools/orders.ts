@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ToolError } from '../../core/errors.js';
 import { defineTool, outcome, type Tool, type ToolContext } from '../../define.js';
 import { orderKey } from '../match/references.js';
-import { standsInText } from '../reading/check.js';
+import { standsInText, withFoundReference } from '../reading/check.js';
 import { isPortal, type Settings } from '../settings.js';
 import { openDeliveries } from '../sources/deliveries.js';
 import { ORDER_ACTIONS } from '../sources/orders.js';
@@ -43,7 +43,7 @@ export function findOrder(settings: Settings): Tool {
       const found = lookups.filter((lookup) => lookup.orders.length > 0);
       if (found.length > 0) {
         const isNew = reference !== undefined && found.some((lookup) => lookup.reference === reference);
-        const notes = { lookups, ...(isNew && { reading: { ...reading, foundReferences: [reference] } }) };
+        const notes = { lookups, ...(isNew && { reading: withFoundReference(reading, reference, text ?? '') }) };
         return outcome({ result: 'The order was found.', notes, next: [{ tool: 'confirm_delivery', input: {} }] });
       }
       // Only a printed invoice that the model has before it can hold a number that was overlooked.

@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { ToolError } from '../../core/errors.js';
+import { InputError, ToolError } from '../../core/errors.js';
 import { defineTool, type OutcomeParts, outcome, type Tool } from '../../define.js';
 import { MAX_RESULT_BYTES } from '../../definition-checks.js';
 import type { InvoiceJob } from '../night-contract.js';
 import { checkExtraction } from '../reading/check.js';
 import { extractionSchema } from '../reading/extraction.js';
 import { MAX_FILE_BYTES, parseFile, unreadable } from '../reading/parse.js';
+import { unverified } from '../reading/reading.js';
 import { isS3, type Settings } from '../settings.js';
 import { afterReading, type InvoiceContext, notesOf } from './notes.js';
 import { invoicesAt, invoicesReach, recordsAt, tableReach } from './places.js';
@@ -48,7 +49,7 @@ export function fetchInvoice(settings: Pick<Settings, 'invoices'>, then: Then): 
     async load(_reference, ctx) {
       const content = await read(ctx);
       if ('bytes' in content) return content.bytes;
-      throw new Error(`The invoice cannot be sent, because ${CHANGED}.`);
+      throw new InputError(`The invoice cannot be sent, because ${CHANGED}.`);
     },
   });
 }
@@ -81,9 +82,13 @@ export function submitInvoice(then: Then): Tool {
     needs: ['text', 'reading'],
     run(extraction, ctx) {
       const { text = null, reading } = notesOf(ctx);
-      // A second reading could be fitted to an order that the model has seen since.
-      if (reading) throw new ToolError('The invoice has been submitted, and cannot be changed.');
-      return outcome(then(checkExtraction(extraction, text)));
+      if (!reading) return outcome(then(checkExtraction(extraction, text)));
+      // A second reading could be fitted to an order that the model has seen since, so the first one stands.
+      const result = 'The invoice has been submitted, and cannot be changed.';
+      const [first, second] = [reading.invoice?.invoiceNumber ?? null, extraction.invoiceNumber?.trim() || null];
+      if (first === second) throw new ToolError(result);
+      const doubt = unverified('The file may hold more than one invoice. Give each a file of its own.', first, second);
+      return outcome({ result, notes: { reading: { ...reading, doubts: [...reading.doubts, doubt] } } });
     },
   });
 }

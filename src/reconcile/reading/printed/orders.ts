@@ -1,5 +1,5 @@
 import type { Invoice } from '../../types.js';
-import { compact, distinct, hasDigit } from '../reading.js';
+import { compact, hasDigit } from '../reading.js';
 import { afterLabel, anyOf, fold, standsAsIdentifier } from './text.js';
 
 const NUMBER_WORD = '(?:[ .-]{0,2}(?:numbers?|nummern?|nos?|nr|n°|ref(?:erence)?|#)(?![a-z]))?';
@@ -44,7 +44,10 @@ export function furtherOrders(invoice: Invoice, reported: string[], folded: stri
   const known = new Set([...keys, ...pieces].map(withoutPrefix));
   const isReported = (candidate: string): boolean =>
     [candidate, candidate.replace(/\/\d{1,5}$/, '')].some((spelling) => known.has(withoutPrefix(compact(spelling))));
-  return distinct(candidates)
+  // "PO-1001" is found twice: whole, and as 1001 after the label "PO".
+  const byNumber = new Map(candidates.toReversed().map((candidate) => [withoutPrefix(compact(candidate)), candidate]));
+  return [...byNumber.values()]
+    .reverse()
     .filter((candidate) => !isReported(candidate))
     .map((candidate) => candidate.toUpperCase());
 }
