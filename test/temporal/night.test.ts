@@ -50,11 +50,20 @@ it('finds an outage with a few requests, and gives every invoice a record that s
   const { sandbox, curfew } = await open(night);
   sandbox.portal.mode = 'down';
 
-  const { id, result } = await curfew.startNight({ concurrency: 20, batchLimits: { duration: '40s' } });
+  const { id, result } = await curfew.startNight({ concurrency: 20 });
+  await vi.waitFor(
+    async () => expect(await curfew.status(id)).toMatchObject({ breakers: [{ dependency: 'portal' }] }),
+    patiently,
+  );
+  const beforeTrials = sandbox.portal.requests;
+  await vi.waitFor(() => expect(sandbox.portal.requests).toBeGreaterThan(beforeTrials), patiently);
+  // The deadline comes when a trial has failed, however slow the machine is.
+  await curfew.temporal.workflow.getHandle(id).signal('stop', { reason: 'DEADLINE', message: 'It is morning.' });
   const { stop, statuses, outages } = await result();
   expect(stop).toMatchObject({ reason: 'DEPENDENCY_UNAVAILABLE', dependency: 'portal' });
   expect(outages).toMatchObject([{ dependency: 'portal', errorKind: 'HTTP 500' }]);
-  expect(sandbox.portal.requests).toBeLessThanOrEqual(10 + Math.floor(40 / 3));
+  const coolOffs = Math.floor((Date.now() - Date.parse(outages[0]!.openedAt)) / 3000);
+  expect(sandbox.portal.requests).toBeLessThanOrEqual(10 + coolOffs);
   expect(sandbox.model.bill.requests).toBeLessThanOrEqual(30);
 
   const records = await sandbox.records();
