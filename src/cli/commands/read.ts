@@ -12,6 +12,19 @@ import type { Flags } from '../flags.js';
 import { EXIT, show, table } from '../output.js';
 import { Session } from '../session.js';
 
+const FIELDS = [
+  'documentType',
+  'invoiceNumber',
+  'issueDate',
+  'supplier',
+  'currency',
+  'netTotal',
+  'taxTotal',
+  'grossTotal',
+  'amountDue',
+  'orderReference',
+] as const;
+
 export type FileRead = { file: string } & (
   | { invoice: Invoice; doubts: string[] }
   | { error: string; stopReason?: string }
@@ -59,36 +72,13 @@ export async function readFiles(session: Session, files: string[]): Promise<File
 
 function linesOf(result: FileRead): string[] {
   if ('error' in result) return [result.file, `  ${result.error}`, ''];
-  const {
-    documentType,
-    invoiceNumber,
-    issueDate,
-    supplier,
-    currency,
-    netTotal,
-    taxTotal,
-    grossTotal,
-    amountDue,
-    orderReference,
-  } = result.invoice;
-  const fields = {
-    documentType,
-    invoiceNumber,
-    issueDate,
-    supplier,
-    currency,
-    netTotal,
-    taxTotal,
-    grossTotal,
-    amountDue,
-    orderReference,
-  };
-  const rows = Object.entries({ ...fields, lines: result.invoice.lines.length }).map(([key, value]) => [
-    '',
-    key,
-    value ?? '(not stated)',
-  ]);
-  return [result.file, ...table([...rows, ...result.doubts.map((doubt) => ['', 'doubt', doubt])]), ''];
+  const { file, invoice, doubts } = result;
+  const rows = [
+    ...FIELDS.map((field) => ['', field, invoice[field] ?? '(not stated)']),
+    ['', 'lines', invoice.lines.length],
+    ...doubts.map((doubt) => ['', 'doubt', doubt]),
+  ];
+  return [file, ...table(rows), ''];
 }
 
 export function read(files: string[], flags: Flags): Promise<number> {
