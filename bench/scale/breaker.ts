@@ -1,8 +1,8 @@
-/** One breaker under a steady stream of reports, sent as workers send them. */
+/** One breaker under a steady stream of reports, from several workers that each send as fast as they can. */
 import { linkToBreaker } from '../../src/activities/breaker-link.js';
 import { breakerId } from '../../src/workflows/contract.js';
 import { chainOf } from '../../test/chaos/rig/observe.js';
-import { pooled, range } from '../../test/chaos/rig/pool.js';
+import { range } from '../../test/chaos/rig/pool.js';
 import { onStage } from '../../test/chaos/rig/stage.js';
 import { exactly, type Figure, ofCurfew, timed } from '../figures.js';
 import type { Sizes } from './sizes.js';
@@ -14,26 +14,26 @@ const dependency = 'busy';
 export function breaker({ reports }: Sizes): Promise<Figure[]> {
   return onStage({}, async ({ curfew }) => {
     const { taskQueue } = curfew.target;
-    const link = linkToBreaker(curfew.temporal, taskQueue, { dependency });
-    await link.admit([]);
-
     let sent = 0;
     let refused = 0;
-    async function send(index: number): Promise<void> {
-      await link.report({ attemptId: `attempt-${index}`, runKey: `run-${index}`, outcome: 'success' }).catch(() => {
-        refused += 1;
-      });
-      sent += 1;
+    async function worker(): Promise<void> {
+      const link = linkToBreaker(curfew.temporal, taskQueue, { dependency });
+      while (sent < reports) {
+        sent += 1;
+        await link.report({ attemptId: `attempt-${sent}`, runKey: `run-${sent}`, outcome: 'success' }).catch(() => {
+          refused += 1;
+        });
+      }
     }
     // The query is answered only when every signal before it has been handled.
     const { ms, result: status } = await timed(async () => {
-      await watching(pooled(range(reports), SENDERS, send), () => `${sent} of ${reports} reports sent`);
-      return link.status();
+      await watching(Promise.all(range(SENDERS).map(worker)), () => `${sent} of ${reports} reports sent`);
+      return curfew.breaker(dependency);
     });
     const counted = status?.reports ?? 0;
     return [
       ofCurfew('reports counted', counted, exactly(counted, reports)),
-      ofCurfew('reports that the server refused', refused),
+      ofCurfew('reports that the server refused', refused, exactly(refused, 0)),
       ofCurfew(`reports a second, from ${SENDERS} senders`, (1000 * counted) / ms),
       ...continuedAsNew(await chainOf(curfew, breakerId(taskQueue, dependency))),
     ];

@@ -3,6 +3,12 @@ import type { Admission, Applicant, BreakerStatus, Report } from '../core/breake
 import { type BreakerInput, breakerId, QUERIES, SIGNALS, UPDATES } from '../workflows/contract.js';
 
 const REACH_WITHIN_MS = 15_000;
+/**
+ * The server takes signals whether or not the workflow keeps up. A steady stream of them can hold the workflow's lock so
+ * that its next task is never handed out, until Temporal's limit of 10,000 refuses the rest. So after this many reports
+ * a worker waits for a query, which is answered only when the breaker has handled all that came before.
+ */
+export const REPORTS_UNHEARD = 50;
 
 /** The messages that a worker sends to one breaker. Each rejects if the breaker cannot be reached. */
 export interface BreakerLink {
@@ -28,6 +34,9 @@ export function linkToBreaker(client: Client, taskQueue: string, input: BreakerI
   const start = { workflowId, taskQueue, args: [input], staticSummary: `Breaker for \`${input.dependency}\`` };
   const soon = <Result>(send: () => Promise<Result>): Promise<Result> =>
     client.withDeadline(Date.now() + REACH_WITHIN_MS, send);
+  const status = (): Promise<BreakerStatus | undefined> => queryBreaker(client, workflowId);
+  let reports = 0;
+  let caughtUp: Promise<unknown> = Promise.resolve();
   return {
     admit: (applicants) =>
       soon(() =>
@@ -40,10 +49,12 @@ export function linkToBreaker(client: Client, taskQueue: string, input: BreakerI
         }),
       ),
     async report(report) {
+      if (++reports % REPORTS_UNHEARD === 0) caughtUp = status().catch(() => {});
+      await caughtUp;
       await soon(() =>
         client.workflow.signalWithStart('breaker', { ...start, signal: SIGNALS.report, signalArgs: [report] }),
       );
     },
-    status: () => queryBreaker(client, workflowId),
+    status,
   };
 }
