@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { LRUCache } from 'lru-cache';
 import { InputError, messageOf } from './core/errors.js';
 import { isObject } from './core/json.js';
 import type { Json } from './core/result.js';
@@ -35,7 +36,7 @@ export function allTools(agent: Agent): Tool[] {
 
 /** The agents that a worker serves. */
 export class Catalog {
-  private readonly configured = new Map<string, Agent>();
+  private readonly configured = new LRUCache<string, Agent>({ max: CONFIGURATIONS_KEPT });
 
   constructor(readonly entries: AgentEntry[]) {
     for (const entry of entries) if (!isObject(entry) || !('configure' in entry)) checkAgent(entry);
@@ -58,7 +59,6 @@ export class Catalog {
     }
     const key = JSON.stringify([name, settings]);
     const agent = this.configured.get(key) ?? entry.configure(settings);
-    if (this.configured.size >= CONFIGURATIONS_KEPT) this.configured.clear();
     this.configured.set(key, agent);
     return agent;
   }

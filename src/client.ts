@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Client, Connection, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
 import type { z } from 'zod';
-import { queryBreaker } from './activities/breaker-link.js';
+import { queryBreaker, runningBreakers } from './activities/breaker-link.js';
 import { explained, query } from './client/requests.js';
 import { type ExportedRun, latestOf, refuseIfBatchRuns, stoppedRun } from './client/stopped-runs.js';
 import { dataConverter } from './codec/converter.js';
@@ -12,6 +12,7 @@ import { parseDuration } from './core/duration.js';
 import { InputError } from './core/errors.js';
 import { jsonBytes } from './core/json.js';
 import { DEFAULT_LIMITS, type Limits, type LimitsInput, overrideLimits } from './core/limits.js';
+import { inParallel, range } from './core/parallel.js';
 import type { BatchResult, Decision, Json, RunResult } from './core/result.js';
 import type { Agent } from './define.js';
 import type { NightResult } from './reconcile/night-contract.js';
@@ -30,7 +31,6 @@ import {
 
 const CONNECT_TIMEOUT_MS = 4000;
 const MAX_START_BYTES = 1_900_000;
-const RESULTS_AT_ONCE = 10;
 
 export type InputOf<A> = A extends Agent<infer Input, z.ZodType> ? z.input<Input> : Json;
 export type OutputOf<A> = A extends Agent<z.ZodType, infer Output> ? z.output<Output> : Json;
@@ -113,19 +113,13 @@ export class Curfew {
   async batchResults<A extends Agent | string = string>(batchId: string): Promise<(RunResult<OutputOf<A>> | null)[]> {
     const status = await this.status(batchId);
     if (status.kind !== 'batch') throw new InputError(`${batchId} is not a batch.`);
-    const { total, started } = status;
-    const results: (RunResult<OutputOf<A>> | null)[] = new Array(total).fill(null);
-    let next = 0;
-    const fetchSome = async (): Promise<void> => {
-      for (let at = next++; at < started; at = next++) {
-        results[at] = await this.temporal.workflow.result(childId(batchId, at)).catch((error: Error) => {
-          if (error.name === 'WorkflowFailedError' || error.name === 'WorkflowNotFoundError') return null;
-          throw error;
-        });
-      }
-    };
-    await Promise.all(Array.from({ length: RESULTS_AT_ONCE }, fetchSome));
-    return results;
+    return inParallel(range(status.total), async (at) => {
+      if (at >= status.started) return null;
+      return this.temporal.workflow.result(childId(batchId, at)).catch((error: Error) => {
+        if (error.name === 'WorkflowFailedError' || error.name === 'WorkflowNotFoundError') return null;
+        throw error;
+      });
+    });
   }
 
   startNight(overrides: NightInput = {}, { id = newId('night') }: { id?: string } = {}): Promise<Started<NightResult>> {
@@ -190,11 +184,8 @@ export class Curfew {
   }
 
   async breakers(): Promise<BreakerStatus[]> {
-    const statuses: (BreakerStatus | undefined)[] = [];
-    const running = `WorkflowType = 'breaker' AND ExecutionStatus = 'Running'`;
-    for await (const { workflowId, taskQueue } of this.temporal.workflow.list({ query: running })) {
-      if (taskQueue === this.target.taskQueue) statuses.push(await queryBreaker(this.temporal, workflowId));
-    }
+    const ours = (await runningBreakers(this.temporal)).filter(({ taskQueue }) => taskQueue === this.target.taskQueue);
+    const statuses = await inParallel(ours, ({ dependency }) => this.breaker(dependency));
     return statuses.filter((status) => status !== undefined);
   }
 

@@ -1,5 +1,5 @@
 /** A peer's process. It says when it is ready, and answers each job with how long it took. */
-import { pooled } from '../../test/chaos/rig/pool.js';
+import { inParallel } from '../../src/core/parallel.js';
 import type { PeerJob, PeerRun, Timed } from '../jobs.js';
 import { runOf } from './tools.js';
 
@@ -12,7 +12,7 @@ const run = await start();
 process.on('disconnect', () => process.exit());
 process.on('message', async (job: PeerJob) => {
   const startedAt = performance.now();
-  const ids = await pooled(job.prompts, job.atOnce, (prompt) => run(runOf(job, prompt)));
+  const ids = await inParallel(job.prompts, (prompt) => run(runOf(job, prompt)), job.atOnce);
   process.send?.({ ms: performance.now() - startedAt, ids } satisfies Timed);
 });
 process.send?.('ready');

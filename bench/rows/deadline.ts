@@ -1,7 +1,7 @@
 /** A deadline of 5 s against a tool that takes 20 s, from the client's start to its result. */
 import assert from 'node:assert/strict';
+import { range } from '../../src/core/parallel.js';
 import type { RunResult } from '../../src/index.js';
-import { range } from '../../test/chaos/rig/pool.js';
 import { atMost, type Figure, median, ofCurfew, progress, shown, timed } from '../figures.js';
 import type { Task } from '../jobs.js';
 import { looper } from '../models.js';

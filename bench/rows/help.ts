@@ -1,8 +1,8 @@
 /** How long the command takes to start. */
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { range } from '../../src/core/parallel.js';
 import { packagePath } from '../../src/paths.js';
-import { range } from '../../test/chaos/rig/pool.js';
 import { type Figure, median, ofCurfew, timed } from '../figures.js';
 import type { Sizes } from '../sizes.js';
 

@@ -1,6 +1,7 @@
 /** How a run's history grows. Strands keeps none. */
+
+import { range } from '../../src/core/parallel.js';
 import { eventsOf, type HistoryEvent } from '../../test/chaos/rig/observe.js';
-import { range } from '../../test/chaos/rig/pool.js';
 import { atMost, exactly, type Figure, progress } from '../figures.js';
 import { resultFor } from '../jobs.js';
 import { type Side, withLoop } from '../loops.js';

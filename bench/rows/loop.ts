@@ -1,7 +1,7 @@
 /** The engine's own cost: many runs at once of three tool calls, with a model that answers at once. */
 import assert from 'node:assert/strict';
+import { range } from '../../src/core/parallel.js';
 import { eventsOf } from '../../test/chaos/rig/observe.js';
-import { range } from '../../test/chaos/rig/pool.js';
 import { atMost, type Figure, median, progress, shown } from '../figures.js';
 import type { Timed } from '../jobs.js';
 import { type Side, withLoop } from '../loops.js';

@@ -1,8 +1,8 @@
 /** A good night of clean text PDFs: model calls, money and wall time. */
 import assert from 'node:assert/strict';
+import { range } from '../../src/core/parallel.js';
 import { type DemoFile, makeNight } from '../../src/sandbox/demo/night.js';
 import { type Billed, billFor } from '../../test/chaos/rig/observe.js';
-import { range } from '../../test/chaos/rig/pool.js';
 import type { Stage } from '../../test/chaos/rig/stage.js';
 import { atMost, type Figure, median, progress, shown, timed } from '../figures.js';
 import { STYLES, usualClerk } from '../models.js';

@@ -1,8 +1,8 @@
 /** One breaker under a steady stream of reports, from several workers that each send as fast as they can. */
 import { linkToBreaker } from '../../src/activities/breaker-link.js';
+import { range } from '../../src/core/parallel.js';
 import { breakerId } from '../../src/workflows/contract.js';
 import { chainOf } from '../../test/chaos/rig/observe.js';
-import { range } from '../../test/chaos/rig/pool.js';
 import { onStage } from '../../test/chaos/rig/stage.js';
 import { exactly, type Figure, ofCurfew, timed } from '../figures.js';
 import type { Sizes } from './sizes.js';

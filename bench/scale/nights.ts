@@ -1,8 +1,9 @@
 /** A night, and then one ten times as large, each on two new workers. */
+
+import { inParallel } from '../../src/core/parallel.js';
 import { type DemoNight, makeNight } from '../../src/sandbox/demo/night.js';
 import { wrongVerdicts } from '../../src/sandbox/demo/verdicts.js';
 import { eventsOf, executions, type HistoryEvent } from '../../test/chaos/rig/observe.js';
-import { pooled } from '../../test/chaos/rig/pool.js';
 import { onStage, type Stage } from '../../test/chaos/rig/stage.js';
 import { atMost, exactly, type Figure, median, ofCurfew, progress, shown, sum } from '../figures.js';
 import type { Sizes } from './sizes.js';
@@ -46,7 +47,7 @@ function countOf(events: HistoryEvent[], action: Action): number {
 async function readHistories({ curfew }: Stage): Promise<Histories> {
   const all = await executions(curfew);
   const ofType = (name: string): typeof all => all.filter(({ type }) => type === name);
-  const read = (some: typeof all): Promise<HistoryEvent[][]> => pooled(some, 5, (each) => eventsOf(curfew, each));
+  const read = (some: typeof all): Promise<HistoryEvent[][]> => inParallel(some, (each) => eventsOf(curfew, each));
   const runs = ofType('agentRun');
   const sample = await read(runs.filter((_run, at) => at % Math.ceil(runs.length / RUNS_SAMPLED) === 0));
   const breakers = await read(ofType('breaker'));

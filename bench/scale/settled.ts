@@ -1,10 +1,11 @@
 /** A source that still holds what earlier nights matched. */
+
+import { inParallel, range } from '../../src/core/parallel.js';
 import { keys } from '../../src/reconcile/records/keys.js';
 import { pack, unpack } from '../../src/reconcile/records/packing.js';
 import type { Body, RecordItem } from '../../src/reconcile/records/record-item.js';
 import { type DemoFile, makeNight } from '../../src/sandbox/demo/night.js';
 import { chainOf, executions } from '../../test/chaos/rig/observe.js';
-import { pooled, range } from '../../test/chaos/rig/pool.js';
 import { onStage, type Stage } from '../../test/chaos/rig/stage.js';
 import { exactly, type Figure, ofCurfew } from '../figures.js';
 import type { Sizes } from './sizes.js';
@@ -21,7 +22,7 @@ async function seed({ curfew, sandbox, table, upload }: Stage, first: DemoFile, 
   const { record, stake } = await unpack<Body>(table, item.body);
 
   let seeded = 1;
-  const copying = pooled(range(total - 1), 16, async (index) => {
+  const copying = inParallel(range(total - 1), async (index) => {
     // These names sort among those of the new invoices.
     const file = `${String(index % (NEW_INVOICES + 3)).padStart(5, '0')}-earlier-${index}.pdf`;
     upload([{ file, bytes: first.bytes }]);

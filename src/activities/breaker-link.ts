@@ -28,6 +28,16 @@ export async function queryBreaker(client: Client, id: string): Promise<BreakerS
   }
 }
 
+/** Those of every task queue. */
+export async function runningBreakers(client: Client): Promise<{ taskQueue: string; dependency: string }[]> {
+  const found = [];
+  const query = `WorkflowType = 'breaker' AND ExecutionStatus = 'Running'`;
+  for await (const { workflowId, taskQueue } of client.workflow.list({ query })) {
+    found.push({ taskQueue, dependency: workflowId.slice(breakerId(taskQueue, '').length) });
+  }
+  return found;
+}
+
 /** Whichever message comes first starts the breaker, so one that was terminated is replaced at once. */
 export function linkToBreaker(client: Client, taskQueue: string, input: BreakerInput): BreakerLink {
   const workflowId = breakerId(taskQueue, input.dependency);

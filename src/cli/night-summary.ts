@@ -1,9 +1,10 @@
 import { relative } from 'node:path';
 import { formatDuration } from '../core/duration.js';
+import { counted } from '../core/figures.js';
 import type { NightResult } from '../reconcile/night-contract.js';
 import { byNight, isWaiting, totalsOf } from '../reconcile/report/totals.js';
 import type { InvoiceRecord, Submission } from '../reconcile/types.js';
-import { counted, EXIT, note, show, stopLine, table, usageLine } from './output.js';
+import { EXIT, note, show, stopLine, table, usageLine } from './output.js';
 
 const EXCEPTIONS_SHOWN = 15;
 

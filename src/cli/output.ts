@@ -1,4 +1,5 @@
 import { formatDuration } from '../core/duration.js';
+import { counted, dollars } from '../core/figures.js';
 import type { Stop, Usage } from '../core/result.js';
 
 export const EXIT = { finished: 0, fault: 1, badInput: 2, stopped: 3, interrupted: 130 } as const;
@@ -59,14 +60,6 @@ export function table(rows: (string | number)[][]): string[] {
       .join('  ')
       .trimEnd(),
   );
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-export function dollars(usd: number): string {
-  return `$${usd.toFixed(usd > 0 && usd < 1 ? 4 : 2)}`;
 }
 
 export function usageLine({ steps, toolCalls, inputTokens, outputTokens, usd, elapsedMs }: Usage): string {

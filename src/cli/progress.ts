@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Curfew } from '../client.js';
 import type { PendingApproval } from '../core/approvals.js';
+import { dollars } from '../core/figures.js';
 import { type BatchStatus, type RunStatus, toolQueue } from '../workflows/contract.js';
-import { clearBar, dollars, drawBar, note } from './output.js';
+import { clearBar, drawBar, note } from './output.js';
 import { fromWorker, hasWorker, noWorker } from './workers.js';
 
 const BAR_WIDTH = 24;

@@ -1,4 +1,5 @@
 /** Temporal's remote codec protocol, for its UI and CLI. Whoever can call this server can read every history. */
+
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
@@ -6,6 +7,7 @@ import { type AddressInfo, BlockList, isIPv6 } from 'node:net';
 import type { Payload } from '@temporalio/common';
 import { z } from 'zod';
 import { InputError, messageOf } from '../core/errors.js';
+import { readAtMost } from '../read-at-most.js';
 import { EncryptionCodec } from './codec.js';
 import { parseKeys } from './keys.js';
 
@@ -74,15 +76,10 @@ function sameSecret(given: string, expected: string): boolean {
 async function readPayloads(request: IncomingMessage): Promise<Payload[]> {
   const tooLarge = new Refusal(413, `The body is larger than ${MAX_BODY_BYTES} bytes.`);
   if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge;
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    size += chunk.length;
-    if (size > MAX_BODY_BYTES) throw tooLarge;
-    chunks.push(chunk);
-  }
+  const body = await readAtMost(request.iterator({ destroyOnReturn: false }), MAX_BODY_BYTES);
+  if (!body) throw tooLarge;
   try {
-    return bodySchema.parse(JSON.parse(Buffer.concat(chunks).toString())).payloads;
+    return bodySchema.parse(JSON.parse(body.toString())).payloads;
   } catch {
     throw new Refusal(400, `The body must be JSON: { payloads: [{ metadata, data }] }, ${MAX_PAYLOADS} at most.`);
   }

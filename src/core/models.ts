@@ -12,13 +12,10 @@ export interface ModelTraits {
   minCachedTokens: number;
 }
 
-export function isNova(model: string): boolean {
-  return model.includes('amazon.nova');
-}
-
 export function traitsOf(model: string): ModelTraits {
   const plain = { minReplyTokens: 64, forcesTools: false, resultStatus: false, minCachedTokens: 1024 };
-  if (isNova(model)) return { ...plain, forcesTools: true, resultStatus: true, cachePoint: 'first-message' };
+  if (model.includes('amazon.nova'))
+    return { ...plain, forcesTools: true, resultStatus: true, cachePoint: 'first-message' };
   if (!model.includes('anthropic.claude')) return plain;
   const claude = { ...plain, resultStatus: true };
   if (/claude-(haiku|sonnet|opus)-4/.test(model)) {

@@ -1,5 +1,6 @@
 import type { S3Client } from '@aws-sdk/client-s3';
 import type { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
+import { LRUCache } from 'lru-cache';
 import { AccessError } from '../core/errors.js';
 import { roleCredentials } from './assume.js';
 import { Clients, type CredentialsProvider, type LocalTables, lazy } from './clients.js';
@@ -60,7 +61,7 @@ function guarded<Client extends S3Client | DynamoDBDocumentClient>(
 
 export function createAccess({ roles, localTables }: AccessOptions = {}): AccessProvider {
   const clients = new Clients({ region: roles?.region, maxAttempts: 1, localTables });
-  const sessions = new Map<string, Session>();
+  const sessions = new LRUCache<string, Session>({ max: MAX_SESSIONS });
 
   function newSession(credentials: CredentialsProvider): Session {
     return {
@@ -76,10 +77,7 @@ export function createAccess({ roles, localTables }: AccessOptions = {}): Access
     const role = roleName(principal);
     const key = JSON.stringify([role, only]);
     const session = sessions.get(key) ?? newSession(roleCredentials(clients, roles, role, only));
-    sessions.delete(key);
     sessions.set(key, session);
-    const [oldest = key] = sessions.keys();
-    if (sessions.size > MAX_SESSIONS) sessions.delete(oldest);
     return session;
   }
 

@@ -1,5 +1,6 @@
 /** Nights and batches of payments under seeded faults, then one calm night, with checks after each. */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { range } from '../../src/core/parallel.js';
 import type { BatchResult, NightInput, NightResult } from '../../src/index.js';
 import { packagePath } from '../../src/paths.js';
 import type { DemoNight } from '../../src/sandbox/demo/night.js';
@@ -11,7 +12,6 @@ import { Ends } from './ends.js';
 import { billsOrder, nightWithCopies, positionOf } from './invoices.js';
 import type { Payment } from './payer.js';
 import { after, until } from './rig/observe.js';
-import { range } from './rig/pool.js';
 import { onStage, type Stage } from './rig/stage.js';
 import { BLOWS, type Blow, Tally } from './tally.js';
 

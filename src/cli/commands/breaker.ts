@@ -1,6 +1,6 @@
+import { runningBreakers } from '../../activities/breaker-link.js';
 import type { BreakerStatus } from '../../core/breaker.js';
 import { InputError } from '../../core/errors.js';
-import { breakerId } from '../../workflows/contract.js';
 import type { Flags } from '../flags.js';
 import { show, table } from '../output.js';
 import { Session } from '../session.js';
@@ -21,19 +21,6 @@ function lines(statuses: BreakerStatus[]): string[] {
   return table([['DEPENDENCY', 'STATE', 'FAULTS', 'OPEN SINCE', 'TRIAL FROM'], ...rows]);
 }
 
-/** On the embedded server, each set of agents has a task queue, and so breakers, of its own. */
-async function running(session: Session): Promise<{ taskQueue: string; dependency: string }[]> {
-  const { temporal, target } = await session.curfew();
-  const found = [];
-  for await (const { workflowId, taskQueue } of temporal.workflow.list({
-    query: `WorkflowType = 'breaker' AND ExecutionStatus = 'Running'`,
-  })) {
-    const dependency = workflowId.slice(breakerId(taskQueue, '').length);
-    if (session.embedded || taskQueue === target.taskQueue) found.push({ taskQueue, dependency });
-  }
-  return found;
-}
-
 export function breaker(
   first: string | undefined,
   second: string | undefined,
@@ -43,7 +30,11 @@ export function breaker(
   const wanted = first === 'reset' || first === 'status' ? second : first;
   if (reset && !wanted) throw new InputError('Name the dependency whose breaker to reset.');
   return Session.with(flags, async (session) => {
-    const breakers = (await running(session)).filter(({ dependency }) => wanted === undefined || dependency === wanted);
+    const { temporal, target } = await session.curfew();
+    // On the embedded server, each set of agents has a task queue, and so breakers, of its own.
+    const breakers = (await runningBreakers(temporal))
+      .filter(({ taskQueue }) => session.embedded || taskQueue === target.taskQueue)
+      .filter(({ dependency }) => wanted === undefined || dependency === wanted);
     if (wanted && breakers.length === 0)
       throw new InputError(`No breaker is running for ${wanted}. \`curfew breaker\` lists them.`);
     const statuses: BreakerStatus[] = [];

@@ -1,4 +1,5 @@
 import { parseDuration } from '../../core/duration.js';
+import { counted } from '../../core/figures.js';
 import type { NightResult } from '../../reconcile/night-contract.js';
 import { makeNight } from '../../sandbox/demo/night.js';
 import { stockSandbox } from '../../sandbox/demo/stock.js';
@@ -10,7 +11,7 @@ import { countFlag, type Flags } from '../flags.js';
 import { follow } from '../follow.js';
 import { filesOf, openStores } from '../night-stores.js';
 import { showNight } from '../night-summary.js';
-import { counted, note } from '../output.js';
+import { note } from '../output.js';
 import { Session } from '../session.js';
 
 const COOL_OFF = '5s';

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
+import { counted } from '../../core/figures.js';
 import { parseOrRefuse } from '../../core/schema-errors.js';
 import { expectedSchema, type Score, scoreReadings } from '../../reconcile/reading/score.js';
 import { DEFAULT_MODEL } from '../../reconcile/settings.js';
 import { type Flags, parseJson, readText } from '../flags.js';
-import { counted, EXIT, show, table } from '../output.js';
+import { EXIT, show, table } from '../output.js';
 import { Session } from '../session.js';
 import { readFiles } from './read.js';
 

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../core/errors.js';
+import { counted, dollars } from '../../core/figures.js';
 import type { RunResult, StepSummary } from '../../core/result.js';
 import { formatEntry, fullLog } from '../../history/full-log.js';
 import { historyFromFile, historyFromServer, type LoadedHistory } from '../../history/load.js';
 import type { RunStatus } from '../../workflows/contract.js';
 import type { Flags } from '../flags.js';
 import { locate } from '../locate.js';
-import { counted, dollars, EXIT, show, table } from '../output.js';
+import { EXIT, show, table } from '../output.js';
 import { Session } from '../session.js';
 
 async function historiesOf(session: Session, idOrFile: string): Promise<LoadedHistory[]> {

@@ -1,12 +1,13 @@
 import { fchmodSync, fstatSync } from 'node:fs';
-import { rename, rm, writeFile } from 'node:fs/promises';
 import { formatDuration } from '../../core/duration.js';
 import { InputError, messageOf } from '../../core/errors.js';
+import { dollars } from '../../core/figures.js';
 import type { BatchResult, RunResult } from '../../core/result.js';
+import { writePrivately } from '../../private-file.js';
 import type { BatchStatus, RunStatus } from '../../workflows/contract.js';
 import type { Flags } from '../flags.js';
 import { locate } from '../locate.js';
-import { dollars, printJson, show, table, usageLine } from '../output.js';
+import { printJson, show, table, usageLine } from '../output.js';
 import { approvalLines } from '../progress.js';
 import { resultLines } from '../results.js';
 import { Session } from '../session.js';
@@ -68,15 +69,9 @@ export function exportRun(id: string, flags: Flags & { out?: string }): Promise<
       if (target.isFile() && target.uid === process.getuid?.()) fchmodSync(process.stdout.fd, 0o600);
       return void printJson(run);
     }
-    // A new file, moved into place, is its owner's alone whatever stood there before.
-    const draft = `${out}.${process.pid}.tmp`;
-    try {
-      await writeFile(draft, JSON.stringify(run), { mode: 0o600, flag: 'wx' });
-      await rename(draft, out);
-    } catch (error) {
-      await rm(draft, { force: true });
+    await writePrivately(out, [JSON.stringify(run)]).catch((error: unknown) => {
       throw new InputError(`${out} cannot be written: ${messageOf(error)}`);
-    }
+    });
     show(flags, { runId: id, file: out }, () => [`Saved ${id} in ${out}.`]);
   });
 }

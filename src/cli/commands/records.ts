@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
+import { counted } from '../../core/figures.js';
 import { operatorClients } from '../../iam/access.js';
 import { listSources, openRecords, type Records } from '../../reconcile/records/store.js';
 import { folderNameOf, reportNight } from '../../reconcile/report/night-report.js';
@@ -11,7 +12,7 @@ import type { Ruling } from '../../reconcile/types.js';
 import { loadConfig } from '../config.js';
 import { decider, type Flags } from '../flags.js';
 import { openStores } from '../night-stores.js';
-import { counted, show } from '../output.js';
+import { show } from '../output.js';
 import { Session } from '../session.js';
 
 /** The configured source, or else every source that has had a night, latest first. */

@@ -1,7 +1,9 @@
 /** What one command in a folder leaves for later ones, as small JSON files in `.curfew/`. */
-import { mkdir, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+
+import { mkdir, readdir, readFile, rename, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fingerprint } from '../../core/json.js';
+import { writePrivately } from '../../private-file.js';
 import type { NightInput } from '../../reconcile/settings.js';
 import { HOME } from '../config.js';
 import { makeHome } from './hub.js';
@@ -17,8 +19,7 @@ export interface Served {
 async function save(path: string, value: object): Promise<void> {
   await makeHome();
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFile(`${path}.${process.pid}`, JSON.stringify({ formatVersion: 1, ...value }), { mode: 0o600 });
-  await rename(`${path}.${process.pid}`, path);
+  await writePrivately(path, [JSON.stringify({ formatVersion: 1, ...value })]);
 }
 
 function load<Value>(path: string): Promise<Value | undefined> {

@@ -10,9 +10,10 @@
  */
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { inParallel } from '../../core/parallel.js';
 import { type Packed, pack, unpack } from './packing.js';
 import { atRevision, HEAD_FIELDS, type Head, isWritten, type RecordItem, type Slot } from './record-item.js';
-import { idOf, inParallel, type Key, type Table } from './table.js';
+import { idOf, type Key, type Table } from './table.js';
 
 interface ClaimItem extends Key {
   token: string;

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
+import { inParallel } from '../../core/parallel.js';
 import { keys } from './keys.js';
-import { inParallel, type Key, type Table } from './table.js';
+import type { Key, Table } from './table.js';
 
 /** Gzipped JSON: the bytes themselves or, when they are many, where they are. */
 export type Packed = Uint8Array | { sha256: string; parts: number };

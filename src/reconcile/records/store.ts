@@ -1,11 +1,12 @@
 import type { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
+import { inParallel } from '../../core/parallel.js';
 import type { TableAction } from '../../iam/reach.js';
 import type { Policy } from '../match/policy.js';
 import type { Attempt, Evidence, InvoiceRecord, NightSummary, Reading, Ruling, Submission } from '../types.js';
 import { keys, RECORD_PREFIX } from './keys.js';
 import { getNight, putNight, sourcesOf } from './nights.js';
 import { isWritten, type RecordItem, recordOf, type Slot, type Standing } from './record-item.js';
-import { inParallel, type Key, Table } from './table.js';
+import { type Key, Table } from './table.js';
 import { Writer } from './writer.js';
 
 export { ensureTable as createRecordsTable } from '../dynamodb.js';

@@ -1,5 +1,6 @@
-import { type DynamoDBDocumentClient, PutCommand, QueryCommand, UpdateCommand } from '@aws-sdk/lib-dynamodb';
+import { type DynamoDBDocumentClient, PutCommand, paginateQuery, UpdateCommand } from '@aws-sdk/lib-dynamodb';
 import { InputError } from '../../core/errors.js';
+import { inParallel } from '../../core/parallel.js';
 import { batchesOf, batchGet, ignoring, KEYS_PER_GET } from '../dynamodb.js';
 
 export interface Key {
@@ -11,30 +12,9 @@ export interface Key {
 export type Condition = { field: string } & ({ is: string | number | undefined } | { atMost: string });
 
 const FORMAT_VERSION = 1;
-const REQUESTS_AT_ONCE = 8;
 
 export function idOf({ pk, sk }: Key): string {
   return `${pk} ${sk}`;
-}
-
-/** Like `Promise.all` over `map`, but a few at a time, and it fails only when nothing is still under way. */
-export async function inParallel<T, R>(inputs: T[], work: (input: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  const errors: unknown[] = [];
-  const queue = inputs.entries();
-  const worker = async (): Promise<void> => {
-    for (const [index, input] of queue) {
-      if (errors.length > 0) return;
-      try {
-        results[index] = await work(input);
-      } catch (error) {
-        errors.push(error);
-      }
-    }
-  };
-  await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, worker));
-  if (errors.length > 0) throw errors[0];
-  return results;
 }
 
 /** Consistent reads and conditional writes on one table. */
@@ -65,19 +45,15 @@ export class Table {
   }
 
   async *query<T extends Key>(pk: string, skPrefix: string): AsyncGenerator<T> {
-    let start: Record<string, unknown> | undefined;
-    do {
-      const command = new QueryCommand({
-        TableName: this.name,
-        KeyConditionExpression: 'pk = :pk AND begins_with(sk, :prefix)',
-        ExpressionAttributeValues: { ':pk': pk, ':prefix': skPrefix },
-        ConsistentRead: true,
-        ExclusiveStartKey: start,
-      });
-      const reply = await this.client.send(command, { abortSignal: this.signal });
-      for (const item of reply.Items ?? []) yield this.known<T>(item);
-      start = reply.LastEvaluatedKey;
-    } while (start);
+    const query = {
+      TableName: this.name,
+      KeyConditionExpression: 'pk = :pk AND begins_with(sk, :prefix)',
+      ExpressionAttributeValues: { ':pk': pk, ':prefix': skPrefix },
+      ConsistentRead: true,
+    };
+    for await (const page of paginateQuery({ client: this.client }, query, { abortSignal: this.signal })) {
+      for (const item of page.Items ?? []) yield this.known<T>(item);
+    }
   }
 
   async queryAll<T extends Key>(pk: string, skPrefix: string): Promise<T[]> {

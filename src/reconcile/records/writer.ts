@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.js';
+import { inParallel } from '../../core/parallel.js';
 import { overbills } from '../match/balance.js';
 import { decide, type Memory, ordersOf } from '../match/decide.js';
 import { type Identity, identitiesOf } from '../match/duplicates.js';
@@ -10,7 +11,7 @@ import { keys } from './keys.js';
 import { Ledger, type Wanted } from './ledger.js';
 import { type Packed, pack, unpack } from './packing.js';
 import { type Body, isWritten, type RecordItem, recordOf, type Slot } from './record-item.js';
-import { inParallel, type Table } from './table.js';
+import type { Table } from './table.js';
 
 /** The first entry is always kept: it says how long the invoice has waited. */
 const HISTORY_KEPT = 30;

@@ -1,5 +1,3 @@
-import type { Amount } from '../types.js';
-
 export interface Clock {
   /** As `02:14`, with the day when it is not the night's first. */
   time(at: string | number): string;
@@ -35,19 +33,6 @@ export function duration(ms: number): string {
   if (ms < 120_000) return `${Math.round(ms / 1000)} s`;
   const minutes = Math.round(ms / 60_000);
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
-}
-
-/** Adds thousands marks to the digits as they are, so nothing is rounded. */
-export function grouped(amount: Amount | number): string {
-  return String(amount).replace(/\d+/, (whole) => BigInt(whole).toLocaleString('en'));
-}
-
-export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-export function dollars(usd: number): string {
-  return `$${grouped(usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2))}`;
 }
 
 /** Shows the characters that would hide text or turn it round, as a forged account number might. */

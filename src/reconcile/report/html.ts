@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
+import { counted, dollars, grouped } from '../../core/figures.js';
 import type { InvoiceRecord, NightSummary } from '../types.js';
-import { clockFor, counted, dollars, duration, grouped, visible } from './format.js';
+import { clockFor, duration, visible } from './format.js';
 import { html, Markup } from './markup.js';
 import { inReportOrder, type Row, rowOf } from './rows.js';
 import { SCRIPT } from './script.js';

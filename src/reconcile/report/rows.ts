@@ -1,8 +1,10 @@
 /** What the page's script is given for each invoice: text that is ready to show, and no more of it than is shown. */
+
+import { counted, dollars, grouped } from '../../core/figures.js';
 import type { StepSummary } from '../../core/result.js';
 import { GOES_TO } from '../match/codes.js';
 import type { InvoiceRecord, Status } from '../types.js';
-import { type Clock, counted, dollars, duration, grouped } from './format.js';
+import { type Clock, duration } from './format.js';
 import { isWaiting, signedAmount } from './totals.js';
 
 export interface Row {

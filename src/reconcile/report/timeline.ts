@@ -1,6 +1,7 @@
+import { dollars, grouped } from '../../core/figures.js';
 import type { Outage } from '../../core/result.js';
 import type { InvoiceRecord, NightSummary, Status } from '../types.js';
-import { type Clock, dollars, grouped } from './format.js';
+import type { Clock } from './format.js';
 import { html, type Markup } from './markup.js';
 
 type Sample = Record<Status | 'usd', number>;

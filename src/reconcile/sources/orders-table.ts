@@ -4,23 +4,19 @@ import { type Item, namePk, orderPk, ordersIn, parsed, Summary } from './order-i
 import type { OrderStore } from './order-store.js';
 
 export function tableStore(table: string, dynamodb: () => DynamoDBDocumentClient): OrderStore {
-  const { QueryCommand } = sdk('lib-dynamodb');
+  const { QueryCommand, paginateQuery } = sdk('lib-dynamodb');
   return {
     async withKey(key, signal) {
       const items: Item[] = [];
-      let start: Record<string, unknown> | undefined;
-      do {
-        const query = new QueryCommand({
-          TableName: table,
-          KeyConditionExpression: 'pk = :pk',
-          ExpressionAttributeValues: { ':pk': orderPk(key) },
-          ConsistentRead: true,
-          ExclusiveStartKey: start,
-        });
-        const page = await dynamodb().send(query, { abortSignal: signal });
+      const query = {
+        TableName: table,
+        KeyConditionExpression: 'pk = :pk',
+        ExpressionAttributeValues: { ':pk': orderPk(key) },
+        ConsistentRead: true,
+      };
+      for await (const page of paginateQuery({ client: dynamodb() }, query, { abortSignal: signal })) {
         items.push(...((page.Items ?? []) as Item[]));
-        start = page.LastEvaluatedKey;
-      } while (start);
+      }
       return ordersIn(items);
     },
     async named(prefix, limit, signal) {

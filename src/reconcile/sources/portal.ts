@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { AccessError, InputError, RetryLater } from '../../core/errors.js';
+import { readAtMost } from '../../read-at-most.js';
 import { lineKey } from '../match/balance.js';
 import { Exact } from '../match/money.js';
 import { orderKey } from '../match/references.js';
 import type { Delivery } from '../types.js';
-import { readAtMost } from './read-at-most.js';
 
 export interface Portal {
   url: URL;
