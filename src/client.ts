@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { Client, Connection, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
+import { Client, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
 import type { z } from 'zod';
 import { queryBreaker, runningBreakers } from './activities/breaker-link.js';
+import { openConnection } from './client/grpc.js';
 import { explained, query } from './client/requests.js';
 import { type ExportedRun, latestOf, refuseIfBatchRuns, stoppedRun } from './client/stopped-runs.js';
+import { wholeResult } from './client/whole-result.js';
 import { dataConverter } from './codec/converter.js';
-import { type ConnectOptions, resolveTarget, type Target, unreachable } from './connection.js';
+import { type ConnectOptions, resolveTarget, type Target } from './connection.js';
 import type { DecisionRequest } from './core/approvals.js';
 import type { BreakerStatus } from './core/breaker.js';
 import { parseDuration } from './core/duration.js';
@@ -29,7 +31,6 @@ import {
   UPDATES,
 } from './workflows/contract.js';
 
-const CONNECT_TIMEOUT_MS = 4000;
 const MAX_START_BYTES = 1_900_000;
 
 export type InputOf<A> = A extends Agent<infer Input, z.ZodType> ? z.input<Input> : Json;
@@ -69,6 +70,7 @@ export class Curfew {
   constructor(
     readonly temporal: Client,
     readonly target: Pick<Target, 'taskQueue'>,
+    readonly close: () => Promise<void> = () => temporal.connection.close(),
   ) {}
 
   async start<A extends Agent | string>(
@@ -115,7 +117,7 @@ export class Curfew {
     if (status.kind !== 'batch') throw new InputError(`${batchId} is not a batch.`);
     return inParallel(range(status.total), async (at) => {
       if (at >= status.started) return null;
-      return this.temporal.workflow.result(childId(batchId, at)).catch((error: Error) => {
+      return this.resultOf<RunResult<OutputOf<A>>>(childId(batchId, at)).catch((error: Error) => {
         if (error.name === 'WorkflowFailedError' || error.name === 'WorkflowNotFoundError') return null;
         throw error;
       });
@@ -127,7 +129,7 @@ export class Curfew {
   }
 
   result<Result = RunResult>(id: string): Promise<Result> {
-    return explained(id, this.temporal.workflow.result(id) as Promise<Result>);
+    return explained(id, this.resultOf<Result>(id));
   }
 
   status(id: string): Promise<RunStatus | BatchStatus> {
@@ -194,8 +196,8 @@ export class Curfew {
     return explained(id, this.temporal.workflow.getHandle(id).signal(SIGNALS.reset));
   }
 
-  close(): Promise<void> {
-    return this.temporal.connection.close();
+  private async resultOf<Result>(id: string): Promise<Result> {
+    return wholeResult(this.temporal, await this.temporal.workflow.result(id));
   }
 
   private async launch<Result>(
@@ -226,13 +228,6 @@ export class Curfew {
 export async function connect(options?: ConnectOptions): Promise<Curfew> {
   const target = resolveTarget(options);
   const converter = dataConverter(target.codecKeys);
-  const connection = await Connection.connect({
-    ...target.connection,
-    connectTimeout: CONNECT_TIMEOUT_MS,
-    // A page of history can be larger than gRPC's default of 4 MiB.
-    channelArgs: { 'grpc.max_receive_message_length': 128 * 2 ** 20 },
-  }).catch((error: unknown) => {
-    throw unreachable(target, error);
-  });
-  return new Curfew(new Client({ connection, namespace: target.namespace, dataConverter: converter }), target);
+  const { connection, close } = await openConnection(target);
+  return new Curfew(new Client({ connection, namespace: target.namespace, dataConverter: converter }), target, close);
 }

@@ -15,6 +15,7 @@ import { dataConverter } from './codec/converter.js';
 import { type ConnectOptions, resolveTarget, type Target, unreachable } from './connection.js';
 import { parseDuration } from './core/duration.js';
 import { InputError, messageOf } from './core/errors.js';
+import type { RunResult } from './core/result.js';
 import { type AccessOptions, createAccess } from './iam/access.js';
 import { Executor } from './tools/execute.js';
 import { ThreadHost } from './tools/host.js';
@@ -75,6 +76,7 @@ function mainActivities(services: Services, tools: string[]): object {
     converse: modelActivity(services),
     localTool: localToolActivity(services, tools),
     notify: (alarm: Alarm) => notify(webhook, alarm),
+    keepResult: async (result: RunResult) => result,
     async breakerStatuses(dependencies: string[]) {
       const statuses = await Promise.all(dependencies.map((name) => queryBreaker(client, breakerId(taskQueue, name))));
       return statuses.filter((status) => status !== undefined);

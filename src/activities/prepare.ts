@@ -1,14 +1,14 @@
 /** The local activities that check a start's input and describe its agent, so that no workflow runs a user's code. */
 import { ApplicationFailure } from '@temporalio/activity';
-import { QueryNotRegisteredError, WorkflowNotFoundError } from '@temporalio/client';
 import { z } from 'zod';
 import { InputError } from '../core/errors.js';
 import { isObject } from '../core/json.js';
 import { overrideLimits, resolveBatchLimits } from '../core/limits.js';
 import type { Json } from '../core/result.js';
 import { parseOrRefuse } from '../core/schema-errors.js';
-import { type BatchPlan, MAX_CONCURRENCY, type PreparedRun, QUERIES } from '../workflows/contract.js';
+import { type BatchPlan, MAX_CONCURRENCY, type PreparedRun } from '../workflows/contract.js';
 import { limitsOf, manifestOf, parseInput, planOf } from './describe.js';
+import { latestState, namedState } from './resumed-state.js';
 import type { Services } from './services.js';
 import { parseRunState } from './stored-run.js';
 
@@ -44,19 +44,21 @@ async function refusingBadInput<Result>(work: () => Promise<Result>): Promise<Re
   }
 }
 
-async function stateOf({ client }: Services, workflowId: string, execution: string): Promise<unknown> {
-  try {
-    return await client.workflow.getHandle(workflowId, execution).query(QUERIES.state);
-  } catch (error) {
-    if (!(error instanceof WorkflowNotFoundError || error instanceof QueryNotRegisteredError)) throw error;
-    throw new InputError(`resume.execution: ${execution} is no execution of ${workflowId} that can be continued.`);
-  }
+interface Starter {
+  workflowId: string;
+  /** A batch alone resumes its runs, and always names the latest execution. */
+  byBatch: boolean;
 }
 
-async function prepareResume(services: Services, start: unknown, workflowId: string): Promise<PreparedRun> {
+async function prepareResume(
+  services: Services,
+  start: unknown,
+  { workflowId, byBatch }: Starter,
+): Promise<PreparedRun> {
   const { resume, limits } = parseOrRefuse(resumeSchema, start);
-  const stored = 'state' in resume ? resume.state : await stateOf(services, workflowId, resume.execution);
-  const state = parseRunState(stored);
+  const find = byBatch ? namedState : latestState;
+  const state =
+    'state' in resume ? parseRunState(resume.state) : await find(services.client, workflowId, resume.execution);
   services.catalog.agent(state.manifest.agent, state.settings);
   const tools = state.manifest.tools.map((tool) => tool.name);
   return {
@@ -90,7 +92,7 @@ function planBatch({ catalog, prices, searchable }: Services, start: unknown): B
 }
 
 export interface Preparations {
-  prepareRun(start: unknown, workflowId: string): Promise<PreparedRun>;
+  prepareRun(start: unknown, starter: Starter): Promise<PreparedRun>;
   prepareBatch(start: unknown): Promise<BatchPlan>;
   /** For a batch that finds its own inputs, from the worker's configuration. */
   prepareConfiguredBatch(agent: string, overrides: unknown): Promise<BatchPlan>;
@@ -99,10 +101,10 @@ export interface Preparations {
 export function preparations(services: Services): Preparations {
   const { catalog, prices, searchable } = services;
   return {
-    prepareRun: (start, workflowId) =>
+    prepareRun: (start, starter) =>
       refusingBadInput(async () => {
         if ('resume' in mustBeObject(start, '{ agent, input, limits? }'))
-          return prepareResume(services, start, workflowId);
+          return prepareResume(services, start, starter);
         const run = parseOrRefuse(runSchema, start);
         return { plan: planOf(catalog.agent(run.agent, run.settings), run, prices), searchable };
       }),

@@ -1,3 +1,4 @@
+import type { WorkflowExecutionInfo } from '@temporalio/client';
 import { z } from 'zod';
 import { InputError } from '../core/errors.js';
 import { isObject } from '../core/json.js';
@@ -68,4 +69,15 @@ export function parseRunState(value: unknown): RunState {
   const stray = state.turns.at(-1)?.calls.find(({ phase, tool }) => phase !== 'settled' && !tools.includes(tool));
   if (stray) throw new InputError(`state.turns: call ${stray.id} names a tool that the run does not have.`);
   return { ...state, limits: overrideLimits(DEFAULT_LIMITS, state.limits, tools) };
+}
+
+/** Its start, a first task that was scheduled, started and failed, and its end. */
+const EVENTS_WITH_NO_TASK_DONE = 5;
+
+/** An execution that was refused, or ended before it began, holds no state and answers no query. */
+export function isFalseStart({
+  status,
+  historyLength,
+}: Pick<WorkflowExecutionInfo, 'status' | 'historyLength'>): boolean {
+  return status.name === 'FAILED' || historyLength <= EVENTS_WITH_NO_TASK_DONE;
 }

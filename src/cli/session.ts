@@ -89,7 +89,7 @@ export class Session {
 
   async curfew(taskQueue?: string): Promise<Curfew> {
     const [{ connect, Curfew }, target] = await Promise.all([import('../client.js'), this.target()]);
-    // It is left to close with the process: the SDK throws from a timer if it retries a call on a closed connection.
+    // It is left to close with the process, which then waits for no retry.
     this.client ??= connect(target).then(async (client) => {
       if (!this.embedded) await requireNamespace(client);
       return client;

@@ -1,15 +1,12 @@
 /** Finds the state from which a stopped run goes on. */
 import type { Client } from '@temporalio/client';
-import { parseRunState } from '../activities/stored-run.js';
+import { isFalseStart, parseRunState } from '../activities/stored-run.js';
 import { decodePayloads } from '../codec/decode.js';
 import { InputError } from '../core/errors.js';
 import { isObject } from '../core/json.js';
 import type { RunState } from '../core/run-state.js';
 import { childId, QUERIES, type ResumeInput } from '../workflows/contract.js';
 import { explained, query } from './requests.js';
-
-/** Its start, a first task that was scheduled, started and failed, and its end. Such an execution answers no query. */
-const EVENTS_WITH_NO_TASK_DONE = 5;
 
 /** A stopped run as a file. It holds the conversation, so it is as private as the run's data. */
 export interface ExportedRun {
@@ -48,13 +45,11 @@ async function behindFalseStart(client: Client, id: string, execution: string): 
 
 export async function stoppedRun(client: Client, id: string): Promise<StoppedRun> {
   const described = await explained(id, client.workflow.getHandle(id).describe());
-  const { status, type, historyLength, runId: execution } = described;
+  const { status, type, runId: execution } = described;
   if (type !== 'agentRun')
     throw new InputError(`${id} is not a run: its type is ${type}. A batch's runs have ids like ${childId(id, 0)}.`);
   if (status.name === 'RUNNING') throw new InputError(`${id} is still running. Wait for it, or cancel it first.`);
-  if (status.name === 'FAILED' || historyLength <= EVENTS_WITH_NO_TASK_DONE) {
-    return behindFalseStart(client, id, execution);
-  }
+  if (isFalseStart(described)) return behindFalseStart(client, id, execution);
   const asked = query<RunState>(client, id, QUERIES.state, execution);
   const state = await (status.name === 'COMPLETED' ? asked : asked.catch(orNoneIf('QueryNotRegisteredError')));
   return state ? { id, execution, state } : behindFalseStart(client, id, execution);

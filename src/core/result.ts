@@ -107,6 +107,8 @@ export interface RunResult<Output = Json> {
   observations: Observation[];
   usage: Usage;
   log: StepSummary[];
+  /** Only where a batch's run is read through Temporal's own tools, and its result was too large for the batch. */
+  abridged?: true;
 }
 
 /** A time during which a breaker was open. Times are ISO 8601. */

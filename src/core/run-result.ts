@@ -1,3 +1,4 @@
+import { jsonBytes } from './json.js';
 import { toUsd } from './money.js';
 import type { Observation, RunResult, Stop, Usage } from './result.js';
 import type { Ledger, RunState } from './run-state.js';
@@ -20,4 +21,11 @@ export function resultOf(state: RunState, runId: string, stop: Stop): Omit<RunRe
     usage: usageOf(state.ledger),
     log: state.log,
   };
+}
+
+/** What a batch needs of a result: the ending, the last call's status and the last step. The output stays if it fits. */
+export function abridge(result: RunResult, maxBytes: number): RunResult {
+  const observations = result.observations.slice(-1).map(({ tool, status }) => ({ tool, status, result: null }));
+  const brief: RunResult = { ...result, observations, log: result.log.slice(-1), abridged: true };
+  return jsonBytes(brief) <= maxBytes ? brief : { ...brief, output: null };
 }

@@ -68,6 +68,8 @@ export class RunLog {
   private state?: RunState;
   private readonly pending = new Map<number, Pending>();
   private readonly start: Start;
+  /** The whole of a result that is returned abridged. */
+  private kept?: RunResult;
   private cancelled = false;
   private countedSinceShown = false;
 
@@ -137,6 +139,7 @@ export class RunLog {
           grace === 'over' ? this.close(state, id, { tag: 'lost', kind: 'cancelled' }) : [],
         );
       case 'marker':
+        if (happening.name === 'keepResult') this.kept = happening.value as RunResult | undefined;
         return happening.name === 'localTool' ? this.localCall(state, happening.summary, happening.value) : [];
       case 'update': {
         const { callId, by, reason } = happening.value as DecisionRequest;
@@ -145,7 +148,7 @@ export class RunLog {
         ];
       }
       case 'returned':
-        return this.end(state, happening.value as RunResult, earlier);
+        return this.end(state, this.kept ?? (happening.value as RunResult), earlier);
       default:
         return [];
     }

@@ -1,4 +1,5 @@
 /** How workflows call their activities. Model and tool calls get one attempt: the loop owns, and counts, retries. */
+
 import {
   ActivityCancellationType,
   ActivityFailure,
@@ -24,15 +25,20 @@ import type {
   ToolOutcome,
   ToolRequest,
 } from '../core/protocol.js';
+import type { RunResult } from '../core/result.js';
 import { ACTIVITY_MARGIN_MS, type Alarm, breakerId, HEARTBEAT_TIMEOUT_MS, SIGNALS, toolQueue } from './contract.js';
 
 /** How long a call that is outside the limits waits for a worker. */
 const CLOSING_PATIENCE_MS = 5 * 60_000;
 
-type Local = Preparations & { breakerStatuses(dependencies: string[]): Promise<BreakerStatus[]> };
+interface Local extends Preparations {
+  breakerStatuses(dependencies: string[]): Promise<BreakerStatus[]>;
+  /** It returns what it is given, which puts that in history. */
+  keepResult(result: RunResult): Promise<RunResult>;
+}
 
 const local = proxyLocalActivities<Local>({ startToCloseTimeout: '2m', retry: { maximumAttempts: 5 } });
-export const { prepareRun, prepareBatch, prepareConfiguredBatch, breakerStatuses } = local;
+export const { prepareRun, prepareBatch, prepareConfiguredBatch, breakerStatuses, keepResult } = local;
 
 /** A failed start shows its own message, and not "Activity task failed". */
 export async function orRefuse<Result>(preparation: Promise<Result>): Promise<Result> {

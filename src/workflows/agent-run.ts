@@ -12,15 +12,16 @@ import { callToDecide, type DecisionRequest, decide, pendingApprovals } from '..
 import { close } from '../core/closing.js';
 import { conversationAt } from '../core/conversation.js';
 import { messageOf } from '../core/errors.js';
+import { jsonBytes } from '../core/json.js';
 import { reopen, runLoop } from '../core/loop.js';
 import { toUsd } from '../core/money.js';
 import type { Conversation } from '../core/protocol.js';
 import type { Decision, Json, RunResult, Stop } from '../core/result.js';
-import { resultOf, usageOf } from '../core/run-result.js';
+import { abridge, resultOf, usageOf } from '../core/run-result.js';
 import { newRun, openCalls, type RunState } from '../core/run-state.js';
-import { orRefuse, prepareRun } from './activities.js';
+import { keepResult, orRefuse, prepareRun } from './activities.js';
 import { continuedState } from './continued.js';
-import { QUERIES, type ResumeInput, type RunInput, type RunStatus, UPDATES } from './contract.js';
+import { QUERIES, type ResumeInput, type RunInput, type RunMemo, type RunStatus, UPDATES } from './contract.js';
 import { Halt } from './halt.js';
 import { RunWorld } from './run-world.js';
 import { asCode, countStop, label } from './visibility.js';
@@ -32,8 +33,8 @@ interface Run {
 }
 
 async function begin(start: RunInput | ResumeInput): Promise<Run> {
-  const { workflowId, firstExecutionRunId: key } = workflowInfo();
-  const prepared = await orRefuse(prepareRun(start, workflowId));
+  const { workflowId, firstExecutionRunId: key, parent } = workflowInfo();
+  const prepared = await orRefuse(prepareRun(start, { workflowId, byBatch: parent !== undefined }));
   const { searchable } = prepared;
   if ('plan' in prepared) {
     const { input = null, settings, batch } = start as RunInput;
@@ -92,6 +93,16 @@ function answerMessages(run: Run, world: RunWorld): void {
   }
 }
 
+/** A result goes into the batch's history too. One that is too large for that stays in this run's own. */
+async function fitForBatch(result: RunResult): Promise<RunResult> {
+  const { resultBytes }: RunMemo = workflowInfo().memo ?? {};
+  if (resultBytes === undefined || jsonBytes(result) <= resultBytes) return result;
+  return keepResult(result).then(
+    () => abridge(result, resultBytes),
+    () => result,
+  );
+}
+
 /** One bounded run of one agent. Only bad input fails it: every other ending is a result with a reason. */
 export async function agentRun(start: RunInput | ResumeInput | { continued: Run }): Promise<RunResult> {
   const halt = new Halt();
@@ -112,6 +123,6 @@ export async function agentRun(start: RunInput | ResumeInput | { continued: Run 
     label(searchable, { stopReason: run.stop.reason });
     countStop(agent, run.stop);
     const { workflowId, runId } = workflowInfo();
-    return { ...resultOf(state, workflowId, run.stop), executionId: runId };
+    return fitForBatch({ ...resultOf(state, workflowId, run.stop), executionId: runId });
   });
 }

@@ -10,9 +10,10 @@ import {
 import type { Grant } from '../core/batch-ledger.js';
 import { messageOf } from '../core/errors.js';
 import type { RunResult, Stop } from '../core/result.js';
+import { CUT_AT_BYTES } from '../core/run-state.js';
 import type { agentRun } from './agent-run.js';
 import type { Item, Parked } from './batch-state.js';
-import { type BatchPlan, backstopMs, childId } from './contract.js';
+import { type BatchPlan, backstopMs, childId, RESULTS_IN_FLIGHT_BYTES, type RunMemo } from './contract.js';
 import { stopSignal } from './halt.js';
 import { asCode, attributes } from './visibility.js';
 
@@ -50,6 +51,7 @@ export class Child {
     const { manifest, settings } = plan;
     const { agent } = manifest;
     const limits = { ...plan.limits, usd: grant.usd };
+    const resultBytes = Math.floor(RESULTS_IN_FLIGHT_BYTES / plan.concurrency);
     this.runId = childId(batch, item.index);
     this.handle = startChild<typeof agentRun>('agentRun', {
       workflowId: this.runId,
@@ -62,6 +64,7 @@ export class Child {
       // If the batch is terminated, its runs still make their closing calls.
       parentClosePolicy: ParentClosePolicy.REQUEST_CANCEL,
       staticSummary: asCode(options.label ?? `${agent} ${item.index}`),
+      ...(resultBytes <= CUT_AT_BYTES && { memo: { resultBytes } satisfies RunMemo }),
       ...(plan.searchable && { typedSearchAttributes: attributes({ agent, night: batch }) }),
     });
     this.ending = this.handle.then((handle) => handle.result()).then((result) => ({ result }), whyItDied);

@@ -19,6 +19,11 @@ export const SEARCH_ATTRIBUTES = {
 } as const;
 
 export const MAX_CONCURRENCY = 200;
+/**
+ * What the results of a batch's runs in flight may weigh together. They enter its history before it can continue as
+ * new, and Temporal ends a history at 50 MB.
+ */
+export const RESULTS_IN_FLIGHT_BYTES = 20_000_000;
 /** The longest that an activity waits for its breaker. */
 export const ADMISSION_WAIT_MS = 3000;
 /** Start-to-close is this much above a call's own timeout, which therefore fires first and gives a clean result. */
@@ -52,6 +57,12 @@ export interface ResumeInput {
   resume: { state: RunState } | { execution: string };
   limits?: LimitsInput;
 }
+
+/** From a batch to its run. */
+export type RunMemo = {
+  /** A larger result is returned abridged. */
+  resultBytes?: number;
+};
 
 export type PreparedRun = { searchable: boolean } & ({ plan: RunPlan } | { limits: Limits; state?: RunState });
 

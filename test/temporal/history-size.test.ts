@@ -2,10 +2,12 @@ import proto from '@temporalio/proto';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { linkToBreaker } from '../../src/activities/breaker-link.js';
 import { type DevServer, startDevServer } from '../../src/embedded/dev-server.js';
+import { fullLog } from '../../src/history/full-log.js';
+import { historyFromServer } from '../../src/history/load.js';
 import { outcome } from '../../src/index.js';
 import { turnOf } from '../../src/testing/index.js';
 import { breakerId } from '../../src/workflows/contract.js';
-import { call, counted, forever } from '../support/agents.js';
+import { call, counted, forever, statuses } from '../support/agents.js';
 import { Cast, eventsOf, firstApproval } from '../support/cast.js';
 
 describe.concurrent('on a server that soon suggests continue-as-new, and has no search attributes', () => {
@@ -48,6 +50,23 @@ describe.concurrent('on a server that soon suggests continue-as-new, and has no 
     expect((await cast.curfew.batchResults(id)).map((result) => result?.output)).toEqual(inputs);
   });
 
+  const bulky = counted('tick', { effect: 'read', maxResultBytes: 200_000 }, (n) => `${n}`.padEnd(40_000, '.'));
+  const hoarder = cast.add('hoarder', [bulky], forever('tick'), { limits: { steps: 4, quotas: { tick: 3 } } });
+  it('a batch’s history takes no more than its share of a large result, and readers still get all of it', async () => {
+    const { curfew } = cast;
+    const { id, counts, usage } = await curfew.batch(hoarder.agent, ['Go.'], { concurrency: 200 });
+    expect([counts, usage.toolCalls, await hasContinued(`${id}-0`)]).toEqual([{ MAX_STEPS: 1 }, 3, true]);
+    const givenToBatch = await curfew.temporal.workflow.result(`${id}-0`);
+    expect([givenToBatch.abridged, JSON.stringify(givenToBatch).length < 2000]).toEqual([true, true]);
+
+    const whole = await curfew.result(`${id}-0`);
+    expect([whole.abridged, whole.log.length, ...statuses(whole)]).toEqual([undefined, 4, 'ok', 'ok', 'ok', 'refused']);
+    expect(whole.observations[2]!.result).toBe('3'.padEnd(40_000, '.'));
+    expect(await curfew.batchResults(id)).toEqual([whole]);
+    const log = await fullLog(await historyFromServer(curfew.temporal, `${id}-0`));
+    expect(log.filter(({ kind }) => kind === 'not-run')).toMatchObject([{ result: whole.observations[3]!.result }]);
+  });
+
   it('case 33: a breaker that continues as new loses no report or lease, and counts none twice', async () => {
     const link = linkToBreaker(cast.curfew.temporal, cast.bed.taskQueue, { dependency: 'portal' });
     const applicants = [...'abcdef'].map((runKey) => ({ runKey, attemptId: runKey, leaseMs: 600_000 }));
@@ -69,6 +88,15 @@ describe('history', () => {
   const cast = new Cast().serve();
   const read = counted('tick', {}, (n) => `${n}`.padEnd(5000, '.'));
   const { agent } = cast.add('reader', [read], forever('tick'));
+
+  const large = counted('tick', { maxResultBytes: 500_000 }, (n) => `${n}`.padEnd(450_000, '.'));
+  const filler = cast.add('filler', [large], forever('tick'), { limits: { usd: 10 } });
+  it('a run that fills its state stops with a reason, and its history of over 4 MiB can be fetched', async () => {
+    const { runId, stop } = await cast.curfew.run(filler.agent, 'Go.');
+    expect(stop).toMatchObject({ reason: 'MAX_TOTAL_TOKENS', message: expect.stringContaining('Return smaller') });
+    const { events } = await cast.curfew.temporal.workflow.getHandle(runId).fetchHistory();
+    expect(proto.temporal.api.history.v1.History.encode({ events }).finish().length).toBeGreaterThan(4 * 2 ** 20);
+  });
 
   it('case 26: each step adds the same bytes, however long the conversation is', async () => {
     const { runId, usage } = await cast.curfew.run(agent, 'Long. '.repeat(5000), { limits: { steps: 15 } });

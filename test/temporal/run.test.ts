@@ -8,7 +8,7 @@ import { script } from '../../src/testing/index.js';
 import { workflowBundle } from '../../src/workflow-bundle.js';
 import { call, counted, statuses } from '../support/agents.js';
 import { billedUsd } from '../support/bill.js';
-import { Cast, eventsOf } from '../support/cast.js';
+import { Cast, eventsOf, eventually } from '../support/cast.js';
 import { viaJson } from '../support/fake-world.js';
 
 const threeCalls = script(
@@ -53,6 +53,16 @@ describe('resuming', () => {
     const unserved = { workflowId: runId, taskQueue: randomUUID(), args: [{ resume: { execution } }] };
     await (await cast.curfew.temporal.workflow.start('agentRun', unserved)).terminate();
     expect((await cast.curfew.resume(runId, { limits: { steps: 3 } })).output).toBe('Done.');
+    expect(ranIn(runId).sort()).toEqual([1, 2, 3]);
+  });
+
+  it.concurrent('a resume that another has overtaken goes on from where that one ended', async () => {
+    const { runId, executionId: execution } = await cast.curfew.run(agent, 'Go.', { limits: { steps: 1 } });
+    await cast.curfew.resume(runId, { limits: { steps: 2 } });
+    const { workflow } = cast.curfew.temporal;
+    await eventually(async () => (await workflow.count(`WorkflowId = '${runId}'`)).count === 2);
+    await startRaw('agentRun', runId, { resume: { execution }, limits: { steps: 3 } });
+    expect(await cast.curfew.result(runId)).toMatchObject({ output: 'Done.', usage: { steps: 3, toolCalls: 3 } });
     expect(ranIn(runId).sort()).toEqual([1, 2, 3]);
   });
 
