@@ -1,4 +1,5 @@
 /** Turns an agent's definition into the plain data that a run records. */
+
 import { z } from 'zod';
 import { parseDuration } from '../core/duration.js';
 import { InputError, messageOf } from '../core/errors.js';
@@ -11,6 +12,7 @@ import type { Json } from '../core/result.js';
 import type { RunPlan } from '../core/run-state.js';
 import { parseOrRefuse } from '../core/schema-errors.js';
 import type { Agent, Tool } from '../define.js';
+import { inlineDefinitions } from './inline-definitions.js';
 
 export const MAX_INPUT_BYTES = 500_000;
 
@@ -35,7 +37,7 @@ export function parametersOf(schema: z.ZodType): Parameters {
   const wrapped = bare.type !== 'object' || !bare.properties;
   const { properties = {}, required, $defs } = wrapped ? toJson(z.object({ value: schema })) : bare;
   const parameters: Parameters = {
-    // Nova ignores a tool whose root holds other keys. `$defs` appears only in recursive schemas, which need it.
+    // Nova ignores a tool whose root holds other keys. `$defs` comes of a schema that is recursive or has an id.
     json: { type: 'object', properties, ...(required ? { required } : {}), ...($defs ? { $defs } : {}) },
     unwrap: (input) => (wrapped && isObject(input) ? input.value : input),
   };
@@ -73,12 +75,14 @@ export function priceOf(agent: Pick<Agent, 'model' | 'price'>, prices: Prices = 
 }
 
 export function manifestOf(agent: Agent, prices?: Prices): Manifest {
+  const traits = traitsOf(agent.model);
+  const shown = (json: Json): Json => (traits.refusesDefinitions ? inlineDefinitions(json) : json);
   const head: Head = {
     model: agent.model,
-    traits: traitsOf(agent.model),
+    traits,
     instructions: agent.instructions,
     tools: offeredTools(agent).map(({ name, description, input }) => ({
-      toolSpec: { name, description, inputSchema: { json: parametersOf(input).json } },
+      toolSpec: { name, description, inputSchema: { json: shown(parametersOf(input).json) } },
     })),
     structured: agent.output !== undefined,
     temperature: agent.temperature,

@@ -6,6 +6,8 @@ export interface ModelTraits {
   forcesTools: boolean;
   /** It takes `status` on a tool result. */
   resultStatus: boolean;
+  /** It takes no `$defs` in a tool's schema. */
+  refusesDefinitions?: true;
   /** Where a cache point may stand among the messages. Absent for a model with no prompt cache. */
   cachePoint?: 'first-message' | 'last-message';
   /** The shortest prefix that it caches. */
@@ -15,7 +17,7 @@ export interface ModelTraits {
 export function traitsOf(model: string): ModelTraits {
   const plain = { minReplyTokens: 64, forcesTools: false, resultStatus: false, minCachedTokens: 1024 };
   if (model.includes('amazon.nova'))
-    return { ...plain, forcesTools: true, resultStatus: true, cachePoint: 'first-message' };
+    return { ...plain, forcesTools: true, resultStatus: true, refusesDefinitions: true, cachePoint: 'first-message' };
   if (!model.includes('anthropic.claude')) return plain;
   const claude = { ...plain, resultStatus: true };
   if (/claude-(haiku|sonnet|opus)-4/.test(model)) {

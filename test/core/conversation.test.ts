@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { jsonBytes } from '../../src/core/json.js';
 import { outcome, ToolError } from '../../src/index.js';
 import { lastToolResults, script, turnOf } from '../../src/testing/index.js';
-import { agentWith, CLAUDE, call, counted, fail, forever, statuses, THINKER } from '../support/agents.js';
+import { agentWith, CLAUDE, call, counted, fail, forever, NOVA, statuses, THINKER } from '../support/agents.js';
 import { FakeWorld } from '../support/fake-world.js';
 import { VirtualClock } from '../support/virtual-clock.js';
 
@@ -160,4 +160,24 @@ test.each([1, 50])('a conversation that outgrows a payload, %i results a turn, s
   const result = await world.run();
   expect(result.stop).toMatchObject({ reason: 'MAX_TOTAL_TOKENS', message: expect.stringContaining('bytes') });
   expect(Math.max(...[world.state, result, ...world.requests].map(jsonBytes))).toBeLessThan(2_000_000);
+});
+
+test.each([NOVA, CLAUDE])('%s takes recursive and named schemas, and every level is checked', async (model) => {
+  const part: z.ZodType = z.object({ name: z.string(), parts: z.array(z.lazy(() => part)) });
+  const place = z.object({ town: z.string() }).meta({ id: `place/${model}` });
+  const build = counted('build', { input: z.object({ part, place, extra: z.json() }) });
+  const asking = (name: unknown) => ({
+    calls: [
+      { tool: 'build', input: { part: { name: 'a', parts: [{ name, parts: [] }] }, place: { town: 'b' }, extra: [1] } },
+    ],
+  });
+  const world = new FakeWorld(agentWith([build], { model }), script(asking(1), asking('b'), DONE));
+  const result = await world.run();
+  expect([result.stop.reason, world.model.bill.refused, ...statuses(result)]).toEqual(['DONE', 0, 'invalid', 'ok']);
+  const shown = JSON.stringify(lastRequest(world).toolConfig);
+  expect([shown.includes('"town"'), shown.includes('"parts"'), shown.includes('$ref')]).toEqual([
+    true,
+    true,
+    model === CLAUDE,
+  ]);
 });
