@@ -1,4 +1,5 @@
 /** The faults that strike a process or a workflow. Each waits for its moment, and says whether it landed. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { DemoFile } from '../../src/sandbox/demo/night.js';
 import type { BatchStatus } from '../../src/workflows/contract.js';
 import type { Ends } from './ends.js';
@@ -7,6 +8,7 @@ import type { Stage } from './rig/stage.js';
 import type { Blow, Tally } from './tally.js';
 
 const MOMENT_WITHIN_MS = 60_000;
+export const NOTICED_WITHIN_MS = 15_000;
 
 export interface Target {
   night: string;
@@ -21,7 +23,6 @@ export class Blows {
   /** The workflow executions that were terminated on purpose. */
   readonly terminated = new Set<string>();
   private readonly kills: { pid: number; at: number }[] = [];
-  private readonly restarts: { from: number; to: number }[] = [];
 
   constructor(
     private readonly stage: Stage,
@@ -36,7 +37,7 @@ export class Blows {
       'trial run terminated': () => this.terminateTrial(target, giveUp),
       'worker killed during a payment': () => this.killPayer(target, giveUp),
       'breaker terminated': () => this.terminateBreaker(giveUp),
-      'server restarted': () => this.restartServer(),
+      'server restarted': () => this.restartServer(target),
       'worker killed': () => this.kill(this.pick([...this.stage.workers], 'worker')?.pid),
     };
     const landed = await strikes[blow]();
@@ -44,10 +45,7 @@ export class Blows {
     return landed;
   }
 
-  /**
-   * For each task that a killed worker held, the time from the kill to its timeout in history.
-   * A wait during which the server was down is left out.
-   */
+  /** For each task that a killed worker held, the time from the kill to its timeout in history. */
   async noticedAfterMs(): Promise<number[]> {
     const { curfew } = this.stage;
     const waits: number[] = [];
@@ -60,7 +58,7 @@ export class Blows {
           start?.activityTaskStartedEventAttributes ?? start?.workflowTaskStartedEventAttributes ?? {};
         const at = timeOf(event);
         const kill = this.kills.find((kill) => identity?.startsWith(`${kill.pid}@`) && kill.at < at);
-        if (kill && !this.restarts.some(({ from, to }) => from < at && kill.at < to)) waits.push(at - kill.at);
+        if (kill) waits.push(at - kill.at);
       }
     }
     return waits;
@@ -94,10 +92,11 @@ export class Blows {
     return this.kill(payer);
   }
 
-  private async restartServer(): Promise<boolean> {
-    const from = Date.now();
+  /** A server that is down notices nothing, so it first gets its time for the last kill. */
+  private async restartServer(target: Target): Promise<boolean> {
+    await sleep(Math.max(0, (this.kills.at(-1)?.at ?? 0) + NOTICED_WITHIN_MS - Date.now()));
+    if (target.isOver()) return false;
     await this.stage.restartServer();
-    this.restarts.push({ from, to: Date.now() });
     return true;
   }
 

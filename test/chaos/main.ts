@@ -1,9 +1,9 @@
 import { print, printJson, table } from '../../src/cli/output.js';
+import { NOTICED_WITHIN_MS } from './blows.js';
 import { runChaos } from './chaos.js';
 import { Command, count } from './rig/flags.js';
 import { exitOnSignals } from './rig/worker-process.js';
 
-const NOTICED_WITHIN_MS = 15_000;
 /** Well under what a night brings, so that the invoices never run out first. */
 const FAULTS_A_NIGHT = 25;
 
