@@ -13,7 +13,7 @@ import { packagePath } from '../src/paths.js';
 import { makeNight } from '../src/sandbox/demo/night.js';
 import { startTestbed } from '../src/testing/index.js';
 import { quieten } from '../src/testing/quiet.js';
-import { breakerId, childId } from '../src/workflows/contract.js';
+import { breakerId, childId, type RunMemo } from '../src/workflows/contract.js';
 import { agents, answer, approvalsOf, call, obey, service, until, waiting } from '../test/history/subject.js';
 import { openSandbox, serveNights } from '../test/support/night.js';
 
@@ -114,6 +114,19 @@ const recordings: Recording[] = [
       const resumed = await curfew.resume('resume', { limits: { steps: 2 } });
       assert.deepEqual([stopped.stop.reason, resumed.stop.reason], ['MAX_STEPS', 'DONE']);
       return historyFromServer(curfew.temporal, 'resume');
+    },
+  },
+  {
+    files: ['abridged'],
+    async record(curfew) {
+      const { abridged }: RunResult = await curfew.temporal.workflow.execute('agentRun', {
+        workflowId: 'abridged',
+        taskQueue: curfew.target.taskQueue,
+        args: [{ agent: 'plain', input: [echoes, answer] }],
+        memo: { resultBytes: 500 } satisfies RunMemo,
+      });
+      assert(abridged);
+      return latest(curfew, 'abridged');
     },
   },
   {
