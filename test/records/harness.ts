@@ -34,7 +34,7 @@ export function useTables() {
     await createRecordsTable(client, table);
     const open = (options: Partial<RecordsOptions> = {}, tap: Tap = (_, send) => send()) => {
       const send = (command: any, settings: any) => tap(command, () => client.send(command, settings));
-      return openRecords({ send } as any, table, { source: 'inbox', ...options });
+      return openRecords(Object.assign(Object.create(client), { send }), table, { source: 'inbox', ...options });
     };
     const balance = async (orderId = 'PO-1042') => {
       const wanted = { identities: [], orderIds: [orderId], supplierKeys: [] };
