@@ -5,7 +5,7 @@ import { nightOperations } from './night/operations.js';
 import { type InvoiceJob, RECONCILE_AGENT } from './night-contract.js';
 import { invoicesAt, ledgerAt, type TrustedSettings, usesInvoices, usesLedger } from './places.js';
 import { MAX_FILE_BYTES } from './reading/documents.js';
-import type { Settings } from './settings.js';
+import { readOptionsOf, type Settings } from './settings.js';
 import { afterReading, notesOf } from './tools/notes.js';
 import { confirmDelivery, findOrder, searchOrders } from './tools/orders.js';
 import { type DocumentAccess, fetchInvoice, submitInvoice } from './tools/reading.js';
@@ -34,7 +34,7 @@ const common = {
 export function reconcileAgent(settings: TrustedSettings, reports?: string): Agent {
   const document: DocumentAccess<InvoiceJob> = {
     ...usesLedger(settings, 'read'),
-    reader: settings.reader,
+    options: readOptionsOf(settings),
     bytesOf: (ctx) => ledgerAt(settings, ctx).original(ctx.input.id),
     afterReading,
   };
@@ -80,10 +80,10 @@ const giveReading = defineTool({
 });
 
 /** Only the reading of a file, for `curfew read`. Its output is `{ reading }`. */
-export function readerAgent(settings: Pick<Settings, 'invoices' | 'model' | 'baseModel' | 'reader'>): Agent {
+export function readerAgent(settings: Pick<Settings, 'invoices' | 'model' | 'baseModel' | 'reader' | 'policy'>): Agent {
   const document: DocumentAccess<z.output<typeof readerJob>> = {
     ...usesInvoices(settings, 'read'),
-    reader: settings.reader,
+    options: readOptionsOf(settings),
     async bytesOf(ctx) {
       const content = await invoicesAt(settings, ctx).read(ctx.input, MAX_FILE_BYTES, ctx.signal);
       const parts = 'bytes' in content ? await unpack(content.bytes, { signal: ctx.signal }) : [];

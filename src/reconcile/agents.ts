@@ -15,7 +15,7 @@ import {
 } from './settings.js';
 import { realSource } from './sources/invoices.js';
 
-const readerSchema = settingsSchema.pick({ invoices: true, model: true, baseModel: true, reader: true });
+const readerSchema = settingsSchema.pick({ invoices: true, model: true, baseModel: true, reader: true, policy: true });
 const ANYWHERE = {
   ...settingsSchema.parse({ invoices: '.', orders: '.', records: 'dynamodb://records' }),
   trusted: [],

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { budgetSchema } from '../application/index.js';
 import { policySchema } from './match/policy.js';
+import type { ReadOptions } from './reading/documents.js';
 import { sourceSettingsSchema } from './sources/settings.js';
 
 export const DEFAULT_MODEL = 'geo.amazon.nova-pro-v1:0';
@@ -49,6 +50,10 @@ export interface ReconcileOptions {
 export function settingsIn(night: NightInput): Omit<NightInput, 'concurrency' | 'limits' | 'batchLimits'> {
   const { concurrency: _concurrency, limits: _limits, batchLimits: _batchLimits, ...settings } = night;
   return settings;
+}
+
+export function readOptionsOf({ reader, policy }: Pick<NightInput, 'reader' | 'policy'>): ReadOptions {
+  return { reader, buyerName: policy?.buyerName };
 }
 
 /** Where orders, deliveries and suppliers come from. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { readPrinted } from '../../src/reconcile/reading/read-printed.js';
-import { ACCOUNT_A, ACCOUNT_B, longInvoice, PRINTED } from './make.js';
+import { ACCOUNT_A, ACCOUNT_B, longInvoice, PRINTED, unlabelled } from './make.js';
 import { byCode, pagesOf } from './pages.js';
 
 const messages = (text: string, confidence?: number) =>
@@ -320,4 +320,22 @@ describe('layouts of common generators', () => {
     expect(under('ACC-SINV-2026-00017')?.invoiceNumber).toBe('ACC-SINV-2026-00017');
     expect(under('PO-1042')?.invoiceNumber).toBeNull();
   });
+});
+
+describe("the buyer's own name", () => {
+  const [supplier, buyer] = ['Brindlewick Fasteners Ltd', 'Harbour Foods Ltd'];
+  const read = (text: string, buyerName?: string) => readPrinted(pagesOf(text), buyerName)[0]!.reading;
+
+  it.each([unlabelled(supplier, buyer), unlabelled(buyer, supplier)])('settles two addresses with no label', (text) => {
+    expect(read(text, 'HARBOUR FOODS LIMITED')).toMatchObject({ doubts: [], invoice: { supplier, buyer } });
+    for (const other of [undefined, 'Harbour Ltd', 'Harbour Foods Trading Ltd'])
+      expect(read(text, other).doubts).not.toEqual([]);
+  });
+
+  it.each([
+    ['holds the account', `${unlabelled(buyer, supplier)}\nAccount holder: ${buyer}`],
+    ['bills another firm', PRINTED.replace(supplier, buyer).replace('Your order', `Bill to: ${supplier}\nYour order`)],
+  ])('stays the supplier of an invoice on which it %s', (_, text) =>
+    expect(read(text, buyer).invoice?.supplier).toBe(buyer),
+  );
 });

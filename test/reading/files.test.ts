@@ -173,3 +173,14 @@ it('works inside a worker thread, and lets the process end without closing', asy
   const outer = `new (require('worker_threads').Worker)(${JSON.stringify(inner)}, { eval: true })`;
   expect((await promisify(execFile)(process.execPath, ['-e', outer])).stdout).toBe('xml\n');
 });
+
+it.each([
+  ['D:20260309101500Z', ['2026-03-09']],
+  ["D:20260904013000+02'00'", ['2026-09-03']],
+  ['D:20260601', ['2026-03-09', '2026-09-03']],
+  ['yesterday', ['2026-03-09', '2026-09-03']],
+  [undefined, ['2026-03-09', '2026-09-03']],
+])('reads 09/03/2026 in a PDF that was made at %s as %s', async (made, dates) => {
+  const { invoice, doubts } = (await first(pdf([PRINTED.replace('2 March 2026', '09/03/2026')], { made }))).reading;
+  expect([invoice?.issueDate, ...doubts.map(({ found }) => found)]).toEqual(dates);
+});

@@ -48,7 +48,8 @@ export function pdf(
     files = {},
     password,
     annotations = '',
-  }: { files?: Record<string, string>; password?: string; annotations?: string } = {},
+    made,
+  }: { files?: Record<string, string>; password?: string; annotations?: string; made?: string } = {},
 ) {
   const id = Buffer.alloc(16, 7);
   const owner = rc4(md5(padded('owner')).subarray(0, 5), padded(password ?? ''));
@@ -79,13 +80,14 @@ export function pdf(
   const lock = `<</Filter/Standard/V 1/R 2/P -4/O<${owner.toString('hex')}>/U<${rc4(key, PAD).toString('hex')}>>>`;
   const encrypt =
     password === undefined ? '' : `/Encrypt ${add(lock)}/ID[<${id.toString('hex')}><${id.toString('hex')}>]`;
+  const info = made ? `/Info ${add(`<</CreationDate(${made})>>`)}` : '';
   let body = '%PDF-1.4\n';
   let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
   for (const [index, object] of objects.entries()) {
     table += `${String(body.length).padStart(10, '0')} 00000 n \n`;
     body += `${index + 1} 0 obj\n${object}\nendobj\n`;
   }
-  const trailer = `trailer\n<</Size ${objects.length + 1}/Root 1 0 R${encrypt}>>\nstartxref\n${body.length}\n%%EOF`;
+  const trailer = `trailer\n<</Size ${objects.length + 1}/Root 1 0 R${encrypt}${info}>>\nstartxref\n${body.length}\n%%EOF`;
   return Buffer.from(body + table + trailer, 'latin1');
 }
 
@@ -159,6 +161,10 @@ Net\t1,000.00
 VAT 20%\t200.00
 Total\tEUR 1,200.00
 IBAN: GB82 WEST 1234 5698 7654 32`;
+
+/** The invoice with two addresses side by side, and no label for either. */
+export const unlabelled = (left: string, right: string) =>
+  `${left}\t\t${right}\n4 Mill Road\t\t12 Dock Road\nLeeds LS1 4AB\t\tHull HU1 2CD\n\n\nINVOICE\n${PRINTED.slice(PRINTED.indexOf('Invoice number'))}`;
 
 /** The pages of an invoice with 50 lines on each. */
 export function longInvoice(pages: number) {

@@ -9,6 +9,7 @@ import { printPdf } from '../../src/sandbox/demo/print.js';
 import { wrongVerdicts } from '../../src/sandbox/demo/verdicts.js';
 import { DEMO_BUCKET } from '../../src/sandbox/sandbox.js';
 import { allText, lastToolResults, turnOf } from '../../src/testing/index.js';
+import { pdf, unlabelled } from '../reading/make.js';
 import { bringDeadline, eventsOf, eventually } from '../support/cast.js';
 import { openSandbox, serveNights } from '../support/night.js';
 
@@ -44,6 +45,22 @@ it('decides e-invoices with no run, and knows one that is uploaded again under a
   sandbox.s3.put(DEMO_BUCKET, `invoices/${night.files[0]!.file}`, night.files[0]!.bytes, 'no-hash');
   expect(await runNight()).toMatchObject({ settledEarlier: 30, statuses: { matched: 30, exception: 0 } });
 });
+
+it.each([{ buyerName: 'Harbour Foods Ltd' }, {}])(
+  'asks the model about two addresses with no label only if the policy %j names no buyer',
+  async (policy) => {
+    const night = makeNight({ invoices: 1, clean: true });
+    night.files[0]!.bytes = pdf([unlabelled('Harbour Foods Ltd', 'Brindlewick Fasteners Ltd')]);
+    const { sandbox, runNight } = await open(night);
+    let asked = false;
+    sandbox.model.respond = () => {
+      asked = true;
+      return { calls: [{ tool: 'submit_invoice', input: { documentType: 'invoice' } }] };
+    };
+    const { statuses } = await runNight({ reader: 'code', policy });
+    expect([asked, statuses.exception]).toEqual([!policy.buyerName, 1]);
+  },
+);
 
 it('runs one night at a time on a source, and is not blocked by one that was terminated', async () => {
   const { sandbox, curfew, runNight } = await open(makeNight({ invoices: 1, clean: true, electronic: true }));

@@ -5,6 +5,7 @@ import { EXIT, hasModel, Session, show, table } from '../../cli/index.js';
 import type { Json, RunResult } from '../../index.js';
 import { unpack } from '../intake/unpack.js';
 import { closeParsers, MAX_FILE_BYTES, readDocuments, unreadable } from '../reading/documents.js';
+import { readOptionsOf } from '../settings.js';
 import { describeFile, openFolder } from '../sources/invoices-folder.js';
 import type { Invoice, Reader, Reading } from '../types.js';
 import { configuredNight, type InvoiceFlags } from './settings.js';
@@ -42,7 +43,8 @@ function fromReading({
 
 /** The documents of each file. Code reads right here: only a question to the model needs a run, and so a server. */
 export async function readFiles(session: Session, files: string[]): Promise<FileRead[][]> {
-  const { model, baseModel, reader, limits } = configuredNight(session.config);
+  const { model, baseModel, reader, policy, limits } = configuredNight(session.config);
+  const options = readOptionsOf({ reader, policy });
   let worker: Promise<AskModel | null> | undefined;
   async function startReader(): Promise<AskModel | null> {
     if (reader !== 'model' && !(await hasModel())) return null;
@@ -68,10 +70,10 @@ export async function readFiles(session: Session, files: string[]): Promise<File
     for (const part of await unpack(content.bytes)) {
       const named = { file, ...(part.path && { path: part.path }) };
       if (part.kind === 'unreadable') results.push({ ...named, ...fromReading(unreadable(part.why)) });
-      const documents = part.kind === 'document' ? await readDocuments(part.bytes, { reader }) : [];
+      const documents = part.kind === 'document' ? await readDocuments(part.bytes, options) : [];
       for (const [index, { reading, question }] of documents.entries()) {
         if (question) worker ??= startReader();
-        const settings = { invoices: dirname(real), model, baseModel, reader } as Json;
+        const settings = { invoices: dirname(real), model, baseModel, reader, policy } as Json;
         const job = { ...submission, path: part.path, index };
         const run = question && (await (await worker)?.(job, settings));
         if (run && run.stop.reason !== 'DONE')

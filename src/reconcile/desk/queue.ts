@@ -1,13 +1,14 @@
 /** Which documents a view of the queue holds, and in what order. The page and the API share it. */
+
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
+import { DAY_MS } from '../days.js';
 import type { DocumentSummary } from '../ledger/index.js';
 import { GOES_TO, groupBy, unique } from '../match/index.js';
 import { CODES, type Code } from '../types.js';
 import { orderSpellings, searchFor, searchText } from '../views/search.js';
 import { totalsByCurrency } from './layout.js';
 
-const DAY_MS = 86_400_000;
 const SELECTIONS_KEPT = 20;
 
 /** Every view of the queue has a URL: these are its parameters. */

@@ -1,5 +1,7 @@
 /** Hand-offs: numbered lists of what to post and pay. One change makes a hand-off and marks all its documents. */
+
 import { InputError } from '../../index.js';
+import { DAY_MS } from '../days.js';
 import { amountIn, Currency, Exact, type Known, keysAround, paymentOf, sum } from '../match/index.js';
 import type { Amount, Code, Ruling } from '../types.js';
 import { type Document, nameOf, standingOf } from './document.js';
@@ -77,7 +79,6 @@ export interface HandoffRequest extends Pick<Handoff, 'at' | 'by'> {
 
 /** One entry of the log holds all the documents of a hand-off. The rest go into the next. */
 export const MOST_IN_A_HANDOFF = 20_000;
-const DAY_MS = 86_400_000;
 
 export function daysAfter(date: string, days: number): string {
   return new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);

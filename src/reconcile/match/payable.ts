@@ -1,4 +1,5 @@
 /** Whether a document was read whole, and is of a kind that asks for payment. */
+import { DAY_MS } from '../days.js';
 import type { Invoice, Purpose, Reading } from '../types.js';
 import { type Bill, totalsOf } from './bill.js';
 import type { Checklist, Proof } from './checklist.js';
@@ -6,7 +7,6 @@ import { wordsOf } from './references.js';
 import { isDeposit } from './vocabulary.js';
 
 const MOST_DAYS_AHEAD = 30;
-const DAY_MS = 86_400_000;
 
 const NOT_FOR_PAYMENT: Partial<Record<Purpose, string>> = {
   order: 'an order or its confirmation',

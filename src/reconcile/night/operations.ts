@@ -14,7 +14,7 @@ import {
   usesOrders,
 } from '../places.js';
 import { folderNameOf, reportNight } from '../report/night-report.js';
-import { isS3, sourceOf } from '../settings.js';
+import { isS3, readOptionsOf, sourceOf } from '../settings.js';
 import type { InvoicePage } from '../sources/invoice-source.js';
 import { isSameSource } from '../sources/invoices.js';
 import type { Attempt } from '../types.js';
@@ -96,7 +96,7 @@ export function nightOperations(settings: TrustedSettings, reports: string | und
       { ...uses(usesInvoices(settings, 'read'), ledger), timeout: '2h' },
       async ({ night, files }, ctx) => {
         const stores = { invoices: invoicesAt(settings, ctx), ledger: ledgerAt(settings, ctx) };
-        return takeIn(files, { night, source, ...stores, reader: settings.reader, signal: ctx.signal });
+        return takeIn(files, { night, source, ...stores, ...readOptionsOf(settings), signal: ctx.signal });
       },
     ),
     operation('watch_returns', ledgerAndOrders, (request, ctx) => watchReturns(request, checking(ctx, request.atOnce))),

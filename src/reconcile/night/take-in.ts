@@ -17,7 +17,8 @@ const BYTES_IN_A_COMMIT = 50_000_000;
 const FETCH_MS = 120_000;
 const OTHERS_TRIED = 3;
 
-export interface Intake extends Visit, Required<ReadOptions> {
+export interface Intake extends Visit, ReadOptions {
+  signal: AbortSignal;
   invoices: InvoiceSource;
   ledger: Ledger;
 }

@@ -13,6 +13,8 @@ export { closeThreads as closeParsers, MAX_FILE_BYTES, unreadable };
 export interface ReadOptions {
   /** With `model`, every printed document has a question, even one that code has proved. */
   reader?: 'code' | 'model';
+  /** The buyer's own name, which tells the buyer's address from the supplier's where neither has a label. */
+  buyerName?: string;
   signal?: AbortSignal;
 }
 
@@ -66,12 +68,15 @@ function refusal(error: unknown): Reading {
  * At least one document, in the order of the file. The same bytes give the same documents. Whatever is wrong with the
  * file comes back as an UNREADABLE reading. This rejects only when the caller aborts or a thread itself fails.
  */
-export async function readDocuments(bytes: Uint8Array, { reader, signal }: ReadOptions = {}): Promise<ReadDocument[]> {
+export async function readDocuments(
+  bytes: Uint8Array,
+  { reader, buyerName, signal }: ReadOptions = {},
+): Promise<ReadDocument[]> {
   try {
     const file = await open(bytes, signal);
     if ('readings' in file)
       return file.readings.map((reading) => ({ reading: { ...reading, readBy: 'xml' }, question: null }));
-    const documents = await inThread('readPrinted', [file.pages], signal);
+    const documents = await inThread('readPrinted', [file.pages, buyerName], signal);
     return documents.map(({ reading, question }) => {
       if (reader === 'model') return { reading: { ...reading, doubts: [...reading.doubts, FOR_THE_MODEL] }, question };
       return { reading, question: reading.doubts.length > 0 && !isBlank(question) ? question : null };
@@ -96,12 +101,12 @@ export async function checkAnswer(
   bytes: Uint8Array,
   index: number,
   answer: Extraction,
-  { signal }: ReadOptions = {},
+  { buyerName, signal }: ReadOptions = {},
 ): Promise<Reading> {
   try {
     const file = await open(bytes, signal);
     if ('readings' in file) throw new Error('The model is never asked about an e-invoice.');
-    return await inThread('checkPrinted', [file.pages, index, answer], signal);
+    return await inThread('checkPrinted', [file.pages, index, answer, buyerName], signal);
   } catch (error) {
     return refusal(error);
   }

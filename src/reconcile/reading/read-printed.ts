@@ -15,14 +15,14 @@ const CHARACTERS_A_TOKEN = 2.5;
 /** What Bedrock takes in one request. */
 const MAX_PICTURES = 20;
 
-export function readPrinted(pages: Page[]): { reading: Reading; question: Question }[] {
+export function readPrinted(pages: Page[], buyerName?: string): { reading: Reading; question: Question }[] {
   return splitDocuments(pages)
-    .map(surveyOf)
+    .map((document) => surveyOf(document, buyerName))
     .map((survey) => ({ reading: readByCode(survey), question: questionOf(survey) }));
 }
 
-export function checkPrinted(pages: Page[], index: number, answer: Extraction): Reading {
-  return checkReading(surveyOf(splitDocuments(pages)[index] ?? []), statedIn(answer), 'model');
+export function checkPrinted(pages: Page[], index: number, answer: Extraction, buyerName?: string): Reading {
+  return checkReading(surveyOf(splitDocuments(pages)[index] ?? [], buyerName), statedIn(answer), 'model');
 }
 
 /** The reply is sized from every row that could be a line, since code may have missed some. */

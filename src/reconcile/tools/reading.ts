@@ -10,19 +10,17 @@ import {
   type ToolContext,
   ToolError,
 } from '../../index.js';
-import { checkAnswer, readDocuments, renderPage, unreadable } from '../reading/documents.js';
+import { checkAnswer, type ReadOptions, readDocuments, renderPage, unreadable } from '../reading/documents.js';
 import { extractionSchema } from '../reading/extraction.js';
 import { unverified } from '../reading/reading.js';
-import type { Settings } from '../settings.js';
 import type { Reading } from '../types.js';
 import { notesOf } from './notes.js';
 
 const GONE = 'it is no longer there';
 
 /** Where a run finds its one document, and what follows the reading. */
-export interface DocumentAccess<Job extends { index: number }>
-  extends Pick<Tool, 'dependency' | 'reach'>,
-    Pick<Settings, 'reader'> {
+export interface DocumentAccess<Job extends { index: number }> extends Pick<Tool, 'dependency' | 'reach'> {
+  options: ReadOptions;
   bytesOf(ctx: ToolContext<Job>): Promise<Uint8Array | undefined>;
   afterReading(reading: Reading): OutcomeParts;
 }
@@ -33,12 +31,12 @@ const TIMEOUT = '10m';
 export function fetchInvoice<Job extends { index: number }>({
   bytesOf,
   afterReading,
-  reader,
+  options,
   ...store
 }: DocumentAccess<Job>): Tool {
   async function open(ctx: ToolContext<Job>): Promise<OutcomeParts> {
     const bytes = await bytesOf(ctx);
-    const document = bytes && (await readDocuments(bytes, { reader, signal: ctx.signal }))[ctx.input.index];
+    const document = bytes && (await readDocuments(bytes, { ...options, signal: ctx.signal }))[ctx.input.index];
     if (!document) return afterReading({ ...unreadable(GONE), transient: true });
     if (!document.question) return afterReading(document.reading);
     const { text, pictures, maxTokens } = document.question;
@@ -73,7 +71,7 @@ export function fetchInvoice<Job extends { index: number }>({
 export function submitInvoice<Job extends { index: number }>({
   bytesOf,
   afterReading,
-  reader,
+  options,
   ...store
 }: DocumentAccess<Job>): Tool {
   return defineTool({
@@ -98,7 +96,9 @@ export function submitInvoice<Job extends { index: number }>({
       }
       const bytes = await bytesOf(ctx);
       if (!bytes) return outcome(afterReading({ ...unreadable(GONE), transient: true }));
-      return outcome(afterReading(await checkAnswer(bytes, ctx.input.index, answer, { reader, signal: ctx.signal })));
+      return outcome(
+        afterReading(await checkAnswer(bytes, ctx.input.index, answer, { ...options, signal: ctx.signal })),
+      );
     },
   });
 }

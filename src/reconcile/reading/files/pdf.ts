@@ -25,12 +25,13 @@ export function openPdf(bytes: Uint8Array): Promise<{ pages: Page[]; attachments
     const attachments = files.map((file) => attachmentOf(pdfium, file));
     const pages: Page[] = [];
     const pictures = new Map<string, Word[]>();
+    const madeOn = dayMade(pdfium, document);
     let characters = 0;
     for (let number = 1; number <= count; number++) {
       const handle = loadPage(pdfium, document, number, attachments);
       const page = await readPage(pdfium, handle, number, pictures);
       api.FPDF_ClosePage(handle);
-      pages.push(page);
+      pages.push({ ...page, madeOn });
       characters += page.words.reduce((total, word) => total + word.text.length, 0);
       if (characters > MAX_TEXT_CHARACTERS) {
         throw new Unreadable(`its text has more than ${MAX_TEXT_CHARACTERS.toLocaleString('en')} characters`);
@@ -57,6 +58,14 @@ export function renderPdfPage(
 
 function times<Item>(count: number, make: (index: number) => Item): Item[] {
   return Array.from({ length: count }, (_, index) => make(index));
+}
+
+function dayMade(pdfium: Pdfium, document: number): string | undefined {
+  const read = (address: number, length: number): number =>
+    pdfium.api.FPDF_GetMetaText(document, 'CreationDate', address, length);
+  const length = read(0, 0);
+  const stamp = pdfium.bytes(length, (address) => read(address, length)).toString('utf16le');
+  return /(\d{4})(\d\d)(\d\d)/.exec(stamp)?.slice(1).join('-');
 }
 
 function scaleFor({ api }: Pdfium, page: number, pixels: number): number {

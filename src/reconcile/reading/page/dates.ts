@@ -1,4 +1,5 @@
 /** Dates in figures, or in the words of some twenty languages. */
+import { DAY_MS } from '../../days.js';
 import { plain } from '../languages/phrases.js';
 import type { Found, Span } from './layout.js';
 
@@ -14,7 +15,6 @@ export interface PrintedDate {
   yearFirst?: string;
 }
 
-export const DAY_MS = 86_400_000;
 const RECENT_DAYS = { before: 365, after: 90 };
 
 const LOCALES = 'en en-GB de de-AT fr nl es it pt sv da nb fi pl cs sk sl hu ro tr'.split(' ');

@@ -28,6 +28,8 @@ export interface Page {
   words: Word[];
   /** What OCR finds in the pictures on a page of text: a line of text for each entry. */
   pictured: Word[];
+  /** The day on which a PDF says that it was made, as `YYYY-MM-DD`. */
+  madeOn?: string;
 }
 
 export function around(boxes: Box[]): Box {

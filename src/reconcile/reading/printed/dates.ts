@@ -1,5 +1,6 @@
 /** Which of a page's dates is the invoice's, and whether its figures put the day or the month first. */
-import { DAY_MS, datesIn, leadingDate, type PrintedDate } from '../page/dates.js';
+import { DAY_MS } from '../../days.js';
+import { datesIn, leadingDate, type PrintedDate } from '../page/dates.js';
 import type { Labelled } from '../page/labels.js';
 import { type Found, whole } from '../page/layout.js';
 import type { Print } from '../page/print.js';
@@ -25,6 +26,7 @@ export interface Dates {
 }
 
 const USUAL_TERMS_DAYS = [7, 10, 14, 15, 20, 21, 28, 30, 31, 45, 60, 90];
+const MADE_WITHIN_DAYS = 3;
 const INVOICE_ROOT = /inv|rechn|fa[ckt]t/;
 
 export function readings({ dayFirst, monthFirst, yearFirst }: PrintedDate, order: Order | null): string[] {
@@ -113,7 +115,10 @@ export function datesOf(print: Print, body: Body, heading: Heading, origin: Orig
     order:
       origin.home !== 'US' && (issued[0] ?? free[0])?.value.dotted
         ? 'dayFirst'
-        : (shownBy(all) ?? shownByTerms(issued[0]?.value, due[0]?.value) ?? customOf(print, origin, all)),
+        : (shownBy(all) ??
+          shownByTerms(issued[0]?.value, due[0]?.value) ??
+          shownByFile(issued[0]?.value, layout.pages[0]?.madeOn) ??
+          customOf(print, origin, all)),
   };
 }
 
@@ -130,6 +135,14 @@ function shownByTerms(issued: PrintedDate | undefined, due: PrintedDate | undefi
   );
   // A week is seven months when read the other way round, but 30 days may also be one day.
   return order && others.length === 0 ? order : null;
+}
+
+/** An invoice's PDF is mostly made on its date. The two readings of a date are at least 27 days apart. */
+function shownByFile(issued: PrintedDate | undefined, madeOn: string | undefined): Order | null {
+  if (!issued || !madeOn || issued.dayFirst === issued.monthFirst) return null;
+  const isNear = (order: Order): boolean =>
+    Math.abs(Date.parse(madeOn) - Date.parse(issued[order])) <= MADE_WITHIN_DAYS * DAY_MS;
+  return (['dayFirst', 'monthFirst'] as const).find(isNear) ?? null;
 }
 
 /**

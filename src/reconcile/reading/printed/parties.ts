@@ -47,9 +47,9 @@ function isOneOfTwoLines({ layout }: Print, { name, mentions }: Party): boolean 
   );
 }
 
-export function partiesOf(print: Print, body: Body): Parties {
+export function partiesOf(print: Print, body: Body, buyerName?: string): Parties {
   const { labels, layout } = print;
-  const { all, first, buyersCells } = scoreParties(print, body);
+  const { all, first, buyersCells } = scoreParties(print, body, buyerName);
   const lastItem = body.items.at(-1)?.row.index ?? layout.rows.length;
   // A word in large type with no address of its own is a brand. Beside a labelled buyer, the only firm is its owner.
   const [brand] = all;

@@ -81,9 +81,20 @@ function grouped(mentions: Mention[]): Mention[][] {
   return groups.map((group) => group.mentions);
 }
 
-export function scoreParties(print: Print, body: Body): Scored {
-  const { labels, layout } = print;
+/** `buyerName` stands in for a label on a page that has none, unless more than its place speaks for it as the supplier. */
+export function scoreParties(print: Print, body: Body, buyerName: string | undefined): Scored {
   const mentions = mentionsIn(print, body).slice(0, MAX_MENTIONS);
+  const scored = scoreMentions(print, body, mentions);
+  const key = nameKey(buyerName ?? '');
+  const buyer = scored.all.find((party) => party.mentions.some(({ value }) => nameKey(value) === key));
+  if (!buyer || buyer.isVouchedFor || scored.buyersCells.size > 0) return scored;
+  const labelled = (mention: Mention): Mention =>
+    buyer.mentions.includes(mention) ? { ...mention, label: 'buyer' } : mention;
+  return scoreMentions(print, body, mentions.map(labelled));
+}
+
+function scoreMentions(print: Print, body: Body, mentions: Mention[]): Scored {
+  const { labels, layout } = print;
   const isBuyers = ({ label }: Mention): boolean => label === 'buyer' || label === 'shipTo';
   // The lines under "Bill to" are the buyer's even when none of them looks like a name.
   const unnamed = labels

@@ -19,12 +19,12 @@ export interface Survey extends Body {
   parties: Parties;
 }
 
-export function surveyOf(pages: Page[]): Survey {
+export function surveyOf(pages: Page[], buyerName?: string): Survey {
   const print = new Print(pages);
   const body = bodyOf(print);
   const orders = ordersIn(print, body);
   const heading = headingOf(print, body, orders);
-  const parties = partiesOf(print, body);
+  const parties = partiesOf(print, body, buyerName);
   const supplierAddress = parties.isClear ? (parties.all[0]?.name.block.slice(0, 6) ?? []) : [];
   const currencies = currenciesIn(print, body, supplierAddress);
   const dates = datesOf(print, body, heading, { currency: currencies.settled, home: homeOf(supplierAddress) });

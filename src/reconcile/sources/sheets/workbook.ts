@@ -2,19 +2,20 @@
  * Reads an xlsx workbook as a stream. The libraries for this hold a whole sheet in memory, or leave out a cell's
  * format, without which a discount of 25% is read as 0.25.
  */
+
 import { posix } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { SaxesParser } from 'saxes';
 import yauzl from 'yauzl';
 import { messageOf } from '../../../application/index.js';
 import { InputError } from '../../../index.js';
+import { DAY_MS } from '../../days.js';
 import { type Cell, type Grid, type GridRow, MAX_HEADER_ROW } from './grid.js';
 import { columnOf, mergesIn, withMerged } from './merges.js';
 
 const MAX_PART_BYTES = 2 ** 30;
 const MAX_SHEETS = 100;
 const MAX_COLUMNS = 16_384;
-const DAY_MS = 86_400_000;
 
 type Attributes = Record<string, string>;
 
