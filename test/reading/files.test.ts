@@ -184,3 +184,8 @@ it.each([
   const { invoice, doubts } = (await first(pdf([PRINTED.replace('2 March 2026', '09/03/2026')], { made }))).reading;
   expect([invoice?.issueDate, ...doubts.map(({ found }) => found)]).toEqual(dates);
 });
+
+it('puts an accent that is drawn by itself on the letter under it, and leaves an apostrophe', async () => {
+  const tex = 'BT /F 8 Tf 20 600 Td [(M)-110(\xa8)445(uller Caf)-110(\xb4)445(e l\xb4eau)] TJ ET';
+  expect(await textOf(pdf([drawn(tex)]))).toContain("Müller Café l'eau");
+});

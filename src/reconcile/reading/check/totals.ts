@@ -196,7 +196,9 @@ function checkArithmetic({ print }: Survey, sums: Sum[], invoice: Invoice, proof
   const isNetPrinted = sums.some(({ figure }) => sameSize(figure.value, net, slack));
   const isByRate = rates.some((rate) => same((net * rate) / 100, tax, SLACK));
   const isUnproved =
-    rates.length === 1 || print.layout.scanned || !sameSize(Math.max(...taxesIn(sums).map(Math.abs)), tax, SLACK);
+    new Set(rates).size === 1 ||
+    print.layout.scanned ||
+    !sameSize(Math.max(...taxesIn(sums).map(Math.abs)), tax, SLACK);
   if (pricesIncludeTax && tax > 0 && !isNetPrinted && !isByRate && isUnproved)
     proof.doubt('The tax that the prices include does not follow from a rate or a net total.', null, taxTotal);
   if (print.layout.scanned && lines.length === 0 && tax === 0)

@@ -30,7 +30,17 @@ export function bodyDoubts(survey: Survey, invoice: Invoice): Finding[] {
     const found = sign(invoice, survey);
     return found ? [unverified(message, null, found)] : [];
   });
-  return survey.items.length === 0 ? [...shown, unverified('No lines were found.', 'lines', null)] : shown;
+  return survey.items.length === 0 && !hasOnlyTotals(survey, invoice)
+    ? [...shown, unverified('No lines were found.', 'lines', null)]
+    : shown;
+}
+
+/** No line can have been missed on a page with no table, whose only amounts are a net, its tax and their sum. */
+function hasOnlyTotals({ print, sums, firstRow }: Survey, invoice: Invoice): boolean {
+  const totals = [invoice.netTotal, invoice.taxTotal, invoice.grossTotal].map(Number);
+  const isTotal = ({ role, unknownWords, figure }: Sum): boolean =>
+    role === 'aside' || (role !== null && unknownWords <= 1 && totals.some((value) => same(value, figure.value)));
+  return firstRow === print.layout.rows.length && !isUntaxed(invoice) && sums.every(isTotal);
 }
 
 function isUntaxed({ taxTotal }: Invoice): boolean {

@@ -97,11 +97,51 @@ function withoutLetterSpacing(words: Word[]): Word[] {
   return groups.flatMap((group) => (group.length >= 3 ? [group.reduce(joined)] : group));
 }
 
+/** TeX draws an accent by itself, and then the letter under it. */
+const ACCENTS: Record<string, string> = {
+  '´': '\u0301',
+  '`': '\u0300',
+  '¨': '\u0308',
+  ˆ: '\u0302',
+  '˜': '\u0303',
+  '¸': '\u0327',
+  ˇ: '\u030c',
+  '˚': '\u030a',
+};
+
+function withAccents(letters: Run[]): Run[] {
+  const isOver = (accent: Run | undefined, letter: Run | undefined): boolean =>
+    accent !== undefined &&
+    letter !== undefined &&
+    accent.text in ACCENTS &&
+    Math.abs(accent.x + accent.width / 2 - letter.x - letter.width / 2) < letter.size / 5 &&
+    Math.abs(accent.y - letter.y) < letter.size / 2;
+  return letters.flatMap((letter, at) => {
+    const before = letters[at - 1];
+    if (isOver(letter, letters[at + 1])) return [];
+    if (!before || !isOver(before, letter)) return [letter];
+    const text = (letter.text.replace('ı', 'i') + ACCENTS[before.text]).normalize('NFC');
+    return [{ ...letter, text, spaced: before.spaced }];
+  });
+}
+
 function runsOf(pdfium: Pdfium, page: number): Run[] {
+  const runs: Run[] = [];
+  for (const letter of withAccents(lettersOf(pdfium, page))) {
+    const last = runs.at(-1);
+    // The letters of a ligature all have the ligature's place.
+    const continues = last?.object === letter.object && (touches(last, letter) || gapBetween(last, letter) < 0);
+    if (continues) runs[runs.length - 1] = { ...last, ...joined(last, letter) };
+    else runs.push(letter);
+  }
+  return runs;
+}
+
+function lettersOf(pdfium: Pdfium, page: number): Run[] {
   const { api } = pdfium;
   const text = api.FPDFText_LoadPage(page);
   const letterAt = letterPlacer(pdfium, page, text);
-  const runs: Run[] = [];
+  const letters: Run[] = [];
   let spaced = false;
   for (let index = 0, count = api.FPDFText_CountChars(text); index < count; index++) {
     const code = api.FPDFText_GetUnicode(text, index);
@@ -110,16 +150,11 @@ function runsOf(pdfium: Pdfium, page: number): Run[] {
       spaced ||= api.FPDFText_IsGenerated(text, index) === 0;
       continue;
     }
-    const letter = letterAt(index, character, spaced);
-    const last = runs.at(-1);
-    // The letters of a ligature all have the ligature's place.
-    const continues = last?.object === letter.object && (touches(last, letter) || gapBetween(last, letter) < 0);
-    if (continues) runs[runs.length - 1] = { ...last, ...joined(last, letter) };
-    else runs.push(letter);
+    letters.push(letterAt(index, character, spaced));
     spaced = false;
   }
   api.FPDFText_ClosePage(text);
-  return runs;
+  return letters;
 }
 
 /** Gives each letter its place on the page as it is shown: cropped, rotated, and measured from the top left. */

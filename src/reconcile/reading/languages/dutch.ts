@@ -119,6 +119,6 @@ export const dutch: Language = {
     street: 'straat|laan|plein|postbus|gracht|weg|kade|singel|dijk|dreef|steenweg',
     salutation: 'dhr|mevr|de heer|mevrouw|tav',
     bank: 'rabobank|abn amro',
-    thirdParty: 'gemaakt met|vervoerder|contactpersoon|behandeld door',
+    thirdParty: 'gemaakt met|vervoerder|contactpersoon|behandeld door|verkoper',
   },
 };

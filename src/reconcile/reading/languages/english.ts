@@ -57,7 +57,7 @@ export const english: Language = {
     date:
       'date|print date|printed at|printed on|created|created on|date created|creation date|tax point|tax date|' +
       'tax point date|posting date|dt|generated on|generated|statement date|sent on|date sent|transaction date|' +
-      'created at|submitted on|dated on|place and date|place date',
+      'created at|submitted on|dated on|place and date|place date|date added',
     dated: 'dated|of|from|on',
     dueDate:
       'due|due date|date due|due on|due by|payment due|payment due date|payment due by|pay by|payable by|pay until|' +
@@ -83,7 +83,8 @@ export const english: Language = {
       'provider|sender|issuer|seller details|supplier details|our details|our information|contractor|biller|' +
       'billing from|invoiced by|seller name|supplier name|vendor name|vendor details|seller information|' +
       'supplier information|vendor information|merchant|bill by|invoice by|provided by|seller address|' +
-      'supplier address|vendor address|exporter|issued from|store name|store details|on behalf of',
+      'supplier address|vendor address|exporter|issued from|store name|store details|on behalf of|' +
+      'shipper|store',
     buyer:
       'to|bill to|billed to|billing to|invoice to|invoiced to|invoice for|sold to|buyer|customer|client|recipient|' +
       'billing address|bill to address|invoice address|customer name|client name|customer details|client details|' +
@@ -93,11 +94,11 @@ export const english: Language = {
       'addressed to|invoice recipient|recipient details|bill to party|sold to party|bill to name|bill to customer|' +
       'details of receiver|importer|patient|patient name|tenant|invoicing address|invoicing and shipping address|' +
       'billing and shipping address|customer billing address|billed to name|receipt for|receipt to|for|' +
-      'payment address',
+      'payment address|details of reciever',
     shipTo:
       'ship to|shipped to|deliver to|delivered to|delivery address|shipping address|consignee|service address|' +
       'ship to address|shipping to|delivery to|shipping details|shipping information|delivery details|job address|' +
-      'site address|job site|service location|details of consignee|ship to party',
+      'site address|job site|service location|details of consignee|ship to party|shipment address',
     name: 'name|company|company name|business name',
     accountHolder:
       'account holder|account name|beneficiary|beneficiary name|payable to|pay to|remit to|checks payable to|' +
@@ -117,7 +118,8 @@ export const english: Language = {
     contact:
       'phone|phone #|tel|telephone|fax|mobile|email|mail|web|website|iban|bic|swift|company #|company reg #|' +
       'registration #|registered office|sort code|ph|mob|cell|e mail|telephone #|company registration #|' +
-      'registered in|head office|corporate office|routing|routing #|ifsc|ifsc code|bsb|ph #',
+      'registered in|head office|corporate office|routing|routing #|ifsc|ifsc code|bsb|ph #|' +
+      'coc|coc #|chamber of commerce',
     currency:
       'currency|invoice currency|amounts in|all amounts in|all amounts are in|prices in|prices are in|' +
       'currency code|all prices in|all prices are in|amounts are in|all charges and prices are in|payable in|' +
@@ -142,7 +144,8 @@ export const english: Language = {
       'signature|authorized signatory|authorised signatory|ship via|sales rep|fob|hotel details|amount in words|' +
       'place of supply|order details|order summary|order status|order type|invoice information|invoice info|' +
       'invoice status|invoice type|invoice items|invoice notes|invoice terms|contact details|contact information|' +
-      'questions|accounts receivable|accounts department|billing department|finance department',
+      'questions|accounts receivable|accounts department|billing department|finance department|' +
+      'remittance text|remittance information|banking institution|sold at',
     possibleOrder:
       'your ref|your reference|your ref #|your reference #|customer ref|customer reference|customer reference #|' +
       'customer ref #|client reference|client ref|cust ref|work order|work order #|requisition #|call off #|' +
@@ -236,7 +239,7 @@ export const english: Language = {
     filler:
       'of|in|on|at|the|for|this|and|plus|less|invoice|order|now|rate|value|sales|state|already|to|your|costs|cost|' +
       'charges|charge|standard|reduced|all|from|current|new|applicable|output|add|local|city|county|federal|made|' +
-      'fixed|if any',
+      'fixed|if any|figures',
     withheld: 'withholding|withholding tax|withheld|tax withheld|wht|tds|retention|retainage|holdback|cis deduction',
   },
   remarks: {
@@ -271,9 +274,10 @@ export const english: Language = {
       'court|ct|pl|square|sq|terrace|close|crescent|circle|plaza|building|bldg|apt|hwy|nagar|marg|sector|' +
       'business park|industrial estate|trail|unit|house',
     salutation: 'mr|mrs|ms|attn|attention|dear|c o',
-    bank: 'bank|paypal|factors|factoring',
+    bank: 'bank|paypal|factors|factoring|banking',
     thirdParty:
       'powered by|generated by|generated with|created with|made with|template by|carrier|haulier|ship from|shipped from|shipped by|a member of|a subsidiary of|assigned to|' +
-      'c o|care of|project|end user|salesperson|sales rep|account manager|prepared by|your contact',
+      'c o|care of|project|end user|salesperson|sales rep|account manager|prepared by|your contact|' +
+      'bank name|beneficiary bank|correspondent bank|intermediary bank|shipping company|provider',
   },
 };

@@ -152,12 +152,13 @@ export const french: Language = {
     legalForm:
       'sarl|sas|sasu|sa|eurl|snc|sci|scop|sprl|srl|eirl|ei|selarl|sàrl|scs|gie|asbl|earl|gaec|scm|scp|' +
       'société par actions simplifiée|société par actions simplifiée unipersonnelle|' +
-      'société à responsabilité limitée|société anonyme',
+      'société à responsabilité limitée|société anonyme|ets|cie',
     street:
       'rue|av|bd|chemin|impasse|allée|place|quai|route|cours|bp|cedex|boulevard|bld|faubourg|zi|za|zac|lieu dit|' +
       'passage|résidence',
     salutation: "m|mme|monsieur|madame|à l'attention de",
     bank: 'banque|crédit agricole|crédit mutuel|caisse',
-    thirdParty: 'créé avec|généré par|générée par|transporteur|votre contact|interlocuteur|suivi par',
+    thirdParty:
+      'créé avec|généré par|générée par|transporteur|votre contact|interlocuteur|suivi par|' + 'vendeur|vendeuse',
   },
 };

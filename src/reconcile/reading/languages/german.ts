@@ -190,6 +190,7 @@ export const german: Language = {
     salutation: 'herr|herrn|frau|z hd|zu händen|familie',
     bank: 'sparkasse|volksbank|commerzbank|postbank|raiffeisenbank|hausbank|kreissparkasse|landesbank',
     thirdParty:
-      'erstellt mit|spediteur|spedition|frachtführer|abgetreten an|ansprechpartner|ansprechpartnerin|ihr ansprechpartner|bearbeiter|sachbearbeiter',
+      'erstellt mit|spediteur|spedition|frachtführer|abgetreten an|ansprechpartner|ansprechpartnerin|ihr ansprechpartner|bearbeiter|sachbearbeiter|' +
+      'verkäufer|verkäuferin',
   },
 };

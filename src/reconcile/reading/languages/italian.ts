@@ -7,7 +7,8 @@ export const italian: Language = {
     invoice:
       'fattura|fattura di vendita|fattura immediata|fattura differita|fattura accompagnatoria|fattura elettronica|' +
       'parcella|fatt|fattura ordinaria|fattura commerciale|fattura semplificata|fattura di cortesia|' +
-      'fattura cliente|ft|fattura fiscale',
+      'fattura cliente|ft|fattura fiscale|' +
+      'fattura immediata di vendita|fattura differita di vendita|fattura accompagnatoria di vendita',
     receipt: 'ricevuta|ricevuta fiscale',
     'credit-note': 'nota di credito|nota credito|nota di accredito',
     part: 'fattura a saldo',
@@ -129,6 +130,6 @@ export const italian: Language = {
     street: 'via|viale|piazza|corso|strada|largo|vicolo|piazzale|località|contrada|p zza|c so|v le',
     salutation: 'sig|sig ra|egr|gentile|dott',
     bank: 'banca|unicredit|intesa',
-    thirdParty: 'creato con|generato da|vettore|trasportatore|agente|referente',
+    thirdParty: 'creato con|generato da|vettore|trasportatore|agente|referente|venditore',
   },
 };

@@ -53,7 +53,7 @@ export const spanish: Language = {
       'dirección de facturación|para|datos de facturación|datos del receptor|datos del comprador|nombre del cliente|' +
       'nombre receptor|nombre del receptor|señor es|señores|adquiriente|adquirente|vendido a|' +
       'información del cliente|factura para|facturar para',
-    shipTo: 'enviar a|dirección de envío|dirección de entrega',
+    shipTo: 'enviar a|dirección de envío|dirección de entrega|ubicación de entrega',
     name: 'nombre|razón social|empresa',
     accountHolder: 'titular|beneficiario|titular de la cuenta|a nombre de',
     taxId:
@@ -132,6 +132,6 @@ export const spanish: Language = {
       'pza|travesía|apartado|piso',
     salutation: 'sr|sra|don|doña',
     bank: 'banco|caixabank|bbva',
-    thirdParty: 'generado con|generada con|transportista|atendido por|persona de contacto',
+    thirdParty: 'generado con|generada con|transportista|atendido por|persona de contacto|vendedor|vendedora',
   },
 };

@@ -154,12 +154,15 @@ function commonestAngle(words: Word[]): number {
   return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0;
 }
 
-/** One spelling for dashes, quotes and ligatures, and no invisible characters, icons or leader dots. */
+/** One spelling for dashes, quotes and ligatures, 10¼ as 10.25, and no invisible characters, icons or leader dots. */
 function tidied(word: Word): Word {
   const text = word.text
     .slice(0, MAX_WORD_LENGTH)
     .replace(/[´’‘`ʼ]/g, "'")
     .replace(/(?<=^[Nn][°º])(?=\p{L})/u, ' ')
+    .replace(/^(\d+)([¼½¾])$/, (_, units: string, part: string) =>
+      String(Number(units) + ('¼½¾'.indexOf(part) + 1) / 4),
+    )
     .normalize('NFKC')
     .replace(/[\p{C}\p{M}]|[._]{4,}/gu, '')
     .replace(/[\p{Pd}−]/gu, '-')

@@ -2,9 +2,7 @@
 
 const CODES = new Set(Intl.supportedValuesOf('currency'));
 /** Codes that on an invoice are far more often words, as in "ALL 100.00" or "PEN 2.50". */
-const WORDS = new Set(
-  'ALL AMD BOB CUP GEL MOP PEN SOS TOP KGS MRO STD MTL BAM DEM PHP MAD BYR SDD LTL CVE UYI'.split(' '),
-);
+const WORDS = new Set('ALL AMD BOB CUP GEL MOP PEN SOS TOP KGS MRO STD MTL BAM DEM PHP BYR SDD LTL CVE UYI'.split(' '));
 
 /** What each symbol may stand for. Where there are several, only the rest of the page can tell. */
 const SYMBOLS: Record<string, string> = {
@@ -19,6 +17,11 @@ const SYMBOLS: Record<string, string> = {
   MX$: 'MXN',
   NT$: 'TWD',
   R$: 'BRL',
+  RD$: 'DOP',
+  J$: 'JMD',
+  TT$: 'TTD',
+  U$S: 'USD',
+  USD$: 'USD',
   $: 'USD CAD AUD NZD SGD HKD MXN ARS CLP COP TWD',
   '€': 'EUR',
   Euro: 'EUR',
@@ -41,6 +44,22 @@ const SYMBOLS: Record<string, string> = {
   '฿': 'THB',
   '₦': 'NGN',
   '₱': 'PHP',
+  '₫': 'VND',
+  '৳': 'BDT',
+  '₴': 'UAH',
+  '₲': 'PYG',
+  '₡': 'CRC',
+  RM: 'MYR',
+  Rp: 'IDR',
+  Ksh: 'KES',
+  KSh: 'KES',
+  Gs: 'PYG',
+  Bs: 'BOB VES',
+  DH: 'MAD AED',
+  Dhs: 'MAD AED',
+  FCFA: 'XOF XAF',
+  CFA: 'XOF XAF',
+  lei: 'RON MDL',
   zł: 'PLN',
   Kč: 'CZK',
   kr: 'SEK NOK DKK ISK',
@@ -48,7 +67,7 @@ const SYMBOLS: Record<string, string> = {
 };
 
 const symbols = Object.keys(SYMBOLS).map((symbol) =>
-  /^\p{L}+$/u.test(symbol) ? String.raw`${symbol}(?!\p{L})\.?` : symbol.replace('$', String.raw`\$`),
+  /^\p{L}+$/u.test(symbol) ? String.raw`${symbol}(?![\p{L}/-])\.?` : symbol.replace('$', String.raw`\$`),
 );
 
 /** A pattern for any code or symbol. */

@@ -144,7 +144,9 @@ function completed(columns: Column[]): Column[] {
   offer('amount', having('price').slice(-1));
   offer('quantity', [...having('unit'), ...open, ...loose.filter((column) => !column.roles.includes('price'))]);
   offer('price', [...open, ...loose]);
-  // Beside a quantity, a lone "Value" may be that of one unit.
+  // Beside a quantity, "Unit" may head the price of one, and so may a lone "Value".
+  if (!columns.some(({ roles }) => roles.join() === 'price'))
+    for (const { roles } of having('unit')) if (!roles.includes('quantity')) roles.push('price');
   if (having('quantity').length > 0) offer('price', having('amount'));
   // "Price" is the line's amount only where nothing to its right is.
   for (const column of loose) if (column.roles[0] === 'price') column.roles = ['price'];

@@ -35,7 +35,7 @@ const WORDED: Record<string, RegExp> = Object.fromEntries(
 
 /** What shows the country of a symbol that several share. */
 const COUNTRIES: Record<string, RegExp> = {
-  USD: anyOf(US_ADDRESS, /\bF?EIN\b/),
+  USD: anyOf(US_ADDRESS, /\bF?EIN\b|Ecuador|Guayaquil|Quito|El Salvador|Panam[aá]|Puerto Rico/),
   CAD: anyOf(
     /Canad(?:a|ian)|Ontario|Qu[eé]bec|Alberta|British Columbia|Manitoba|Saskatchewan|Nova Scotia|Newfoundland/,
     /Toronto|Montr[eé]al|Ottawa|Calgary|, (?:AB|BC|MB|NB|NL|NS|ON|PE|QC|SK)\b/,
@@ -51,7 +51,14 @@ const COUNTRIES: Record<string, RegExp> = {
   MXN: /(?<!New )M[eé]xico|\bRFC\b/,
   ARS: /Argentina|\bCUIT\b/,
   CLP: /\bChile\b/,
-  COP: /Colombia/,
+  COP: /Colombia|Bogot[aá]|Medell[ií]n|\bDIAN\b/,
+  BOB: /Bolivia/,
+  VES: /Venezuela/,
+  MAD: /Maroc|Morocco/,
+  AED: /Emirates|\bUAE\b|Dubai/,
+  XOF: /B[eé]nin|Burkina|Ivoire|\bMali\b|\bNiger\b|S[eé]n[eé]gal|\bTogo\b/,
+  XAF: /Camero[ou]n|Gabon|Congo|Tchad/,
+  RON: /Rom[aâ]nia/,
   TWD: /Taiwan/,
   PKR: /Pakistan/,
   LKR: /Sri Lanka/,
@@ -63,10 +70,11 @@ const COUNTRIES: Record<string, RegExp> = {
   NOK: /Norway|Norge/,
   DKK: /Denmark|Danmark/,
 };
-/** Where no country with a dollar is named: the month before the day, an American firm's legal form, or sales tax. */
-const AMERICAN_STYLE =
-  /\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d\d?(?:st|nd|rd|th)?,? \d{4}|\b(?:0?[1-9]|1[0-2])\/(?:1[3-9]|2\d|3[01])\/\d\d|\b(?:LLC|Inc|[Ss]ales [Tt]ax)\b/;
-const NOT_AMERICAN = /\b(?:GST|IVA|TPS|Pty|Pte|[Cc]heques?)\b|\w\.(?:ca|au|nz|sg|hk|mx|ar|cl|tw)\b/;
+/** What speaks against the American dollar where no country is named: another tax, spelling or domain, or the day before the month. */
+const NOT_AMERICAN = anyOf(
+  /\b(?:GST|IVA|TPS|Pty|Pte|[Cc]heques?|[Ff]actur[ae]|FACTUR[AE])\b|\w\.(?:ca|au|nz|sg|hk|mx|ar|cl|tw)\b/,
+  /\b(?:1[3-9]|2\d|3[01])\/[01]?\d\/\d\d/,
+);
 const MAX_LABEL_WORDS = 6;
 const ANY_MARK = new RegExp(String.raw`(?<!\p{L})${MARK}`, 'gu');
 const declaration = matching(new RegExp(`^${MARK}`, 'u'));
@@ -145,8 +153,7 @@ function byCountry(possible: string[], text: string, supplierAddress: Cell[]): s
   const isDollar = possible.includes('USD');
   if (isDollar && home === 'US') return 'USD';
   const [shown, ...others] = possible.filter((code) => COUNTRIES[code]?.test(text));
-  if (shown === undefined)
-    return isDollar && home === null && AMERICAN_STYLE.test(text) && !NOT_AMERICAN.test(text) ? 'USD' : null;
+  if (shown === undefined) return isDollar && home === null && !NOT_AMERICAN.test(text) ? 'USD' : null;
   const isOnlyTheBuyers = isDollar && shown !== 'USD' && home === 'elsewhere' && !COUNTRIES[shown]?.test(address);
   return others.length > 0 || isOnlyTheBuyers ? null : shown;
 }

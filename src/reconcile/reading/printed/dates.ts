@@ -7,6 +7,7 @@ import type { Print } from '../page/print.js';
 import { type Home, US_ADDRESS } from './countries.js';
 import type { Heading } from './heading.js';
 import type { Body } from './items.js';
+import { isAddress } from './names.js';
 
 type Order = 'dayFirst' | 'monthFirst';
 
@@ -69,9 +70,10 @@ export function datesOf(print: Print, body: Body, heading: Heading, origin: Orig
     const isNamed = (neighbour: Found['cell'] | undefined): boolean =>
       neighbour !== undefined && start === 0 && (/:$|dat/.test(neighbour.plain) || isCaption(neighbour));
     const isAlone =
-      end >= cell.text.length - 1 &&
-      /^(?:[a-z. '-]{2,30},? (?:den |le |il |a |am )?)?$/.test(cell.plain.slice(0, start)) &&
-      cell.words.length <= 7;
+      /^(?:.?|,? \d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)$/.test(cell.plain.slice(end)) &&
+      ((/^(?:[a-z. '-]{2,30},? (?:den |le |il |a |am )?)?$/.test(cell.plain.slice(0, start)) &&
+        cell.words.length <= 7) ||
+        (cell.text.slice(0, start).endsWith(', ') && isAddress(cell.text.slice(0, start))));
     const hasLabel = labels.in(cell).some(({ meanings }) => !meanings.includes('dated') && !meanings.includes('buyer'));
     return isAlone && !hasLabel && !isNamed(layout.beside(cell, -1)[0]) && !isNamed(layout.next(cell, -1));
   });
@@ -83,9 +85,16 @@ export function datesOf(print: Print, body: Body, heading: Heading, origin: Orig
   const isSetApart = ({ cell, start }: Found<PrintedDate>): boolean =>
     start === 0 ? cell.row.cells.length === 1 : cell.text.slice(0, start).includes(',');
   const underBare = under(bare.filter(inHead));
+  // A span of days is no one date, so its end is a rival of its beginning.
+  const withEnd = (date: Found<PrintedDate>): Found<PrintedDate>[] => [
+    date,
+    ...all.filter(
+      ({ cell, start }) => cell === date.cell && /^ ?(?:-|to|bis|au|al) ?$/.test(cell.plain.slice(date.end, start)),
+    ),
+  ];
   const ranks = [
     under(plainest.filter(inHead).filter(isOwn)),
-    afterNumber,
+    afterNumber.filter((date) => withEnd(date).length === 1),
     underBare.length > 0 ? [...underBare, ...ofLetter.filter(isSetApart)] : [],
     under(plainest),
     afterTitle,
@@ -97,13 +106,6 @@ export function datesOf(print: Print, body: Body, heading: Heading, origin: Orig
       bare.filter(
         ({ cell, start, end }) => start === 0 && /^ ?:/.test(cell.text.slice(end)) && !body.itemCells.has(cell),
       ),
-    ),
-  ];
-  // A span of days is no one date, so its end is a rival of its beginning.
-  const withEnd = (date: Found<PrintedDate>): Found<PrintedDate>[] => [
-    date,
-    ...all.filter(
-      ({ cell, start }) => cell === date.cell && /^ ?(?:-|to|bis|au|al) ?$/.test(cell.plain.slice(date.end, start)),
     ),
   ];
   const issued = (ranks.find((rank) => rank.length > 0) ?? []).flatMap(withEnd);

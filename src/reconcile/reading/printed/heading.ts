@@ -2,6 +2,7 @@
 import type { Invoice, Purpose } from '../../types.js';
 import type { Title } from '../languages/language.js';
 import { LABELS, type Label, REMARKS } from '../languages/phrases.js';
+import { leadingDate } from '../page/dates.js';
 import { isMoney } from '../page/figures.js';
 import { identifier, type Labelled, matching } from '../page/labels.js';
 import { type Cell, type Found, textOf, whole } from '../page/layout.js';
@@ -33,6 +34,8 @@ const CREDIT_HEADLINE =
 /** Under the bare title, only a number with a series, such as SINV-2026-017, is taken for the document's. */
 const SERIAL = /^(?!PO)(?:[A-Z]{1,6}[-/]){1,3}\d[\d/-]{2,}$/;
 
+const INVOICE_SERIES = /^(?:S?INV|FACT?|FA|F|RE|RG)[-/]?\d[\d/-]{2,}$/;
+
 const MONTH = /^(?:0[1-9]|1[0-2])[/-]20\d\d$/;
 
 /** After the word for "number", what looks like a date is a number. */
@@ -48,6 +51,20 @@ interface Named {
 
 function titleIn(label: Labelled): Title | undefined {
   return label.meanings.map((meaning) => /^(.+) (?:title|#)$/.exec(meaning)?.[1]).find(Boolean) as Title | undefined;
+}
+
+/** Whether a title is the label of the number under it, as "Date" beside it is that of a date. */
+function isInRowOfLabels({ labels, layout }: Print, title: Labelled, number: Found): boolean {
+  return (
+    textOf(number) === number.cell.text &&
+    layout
+      .beside(title.cell, 1)
+      .flatMap((cell) => labels.in(cell))
+      .some(
+        (label) =>
+          label.cell.size === title.cell.size && labels.valueOf(label, leadingDate)?.cell.row === number.cell.row,
+      )
+  );
 }
 
 function namedIn(print: Print, body: Body): Named[] {
@@ -77,6 +94,7 @@ function namedIn(print: Print, body: Body): Named[] {
         /[:#]$/.test(label.cell.text) ||
         (number.cell.row === label.cell.row && !TELEPHONE.test(number.value)) ||
         number.cell.text.startsWith('#') ||
+        isInRowOfLabels(print, label, number) ||
         ((title === 'invoice' || title === 'credit-note') && SERIAL.test(number.cell.text)));
     const isSum = print.figuresOn(label.cell.row).some(isMoney) && label.cell.row.index > body.firstRow;
     const standsFirst =
@@ -183,6 +201,22 @@ function contradictionOf(
   return cell ? { ...whole(cell), value: cell.text } : null;
 }
 
+/** Numbers in the head whose series says what they are, as that of INV-1042 does, with no label or only "Reference". */
+function selfNamed({ labels, layout }: Print, { firstRow }: Body): Found[] {
+  const isLabelled = (cell: Cell): boolean =>
+    layout
+      .beside(cell, -1)
+      .slice(0, 1)
+      .some((left) => left.text.endsWith(':') || cell.left - left.left < 16 * cell.size);
+  const alone = layout.cells.filter((cell) => cell.row.index < firstRow && !isLabelled(cell));
+  return [
+    ...alone.flatMap((cell) => identifier(whole(cell)) ?? []),
+    ...labels.values(labels.meaning('possibleOrder'), identifier),
+  ].filter(
+    ({ cell, end, value }) => cell.row.index < firstRow && end === cell.text.length && INVOICE_SERIES.test(value),
+  );
+}
+
 export function headingOf(print: Print, body: Body, orders: Found[]): Heading {
   const { labels, layout } = print;
   const named = namedIn(print, body);
@@ -217,6 +251,7 @@ export function headingOf(print: Print, body: Body, orders: Found[]): Heading {
     labelled('documentNumber'),
     numbersOf(own),
     numbersOf(named.filter((one) => one.title === 'invoice')),
+    title === 'invoice' ? selfNamed(print, body) : [],
   ];
   // A shop may head its invoice with the order's number, and give the invoice's own further down.
   const ofOrders = new Set(orders.map(({ value }) => value));

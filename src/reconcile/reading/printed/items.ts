@@ -36,7 +36,9 @@ export function bodyOf(print: Print): Body {
   const headed = find('headings');
   if (addsUp(headed)) return headed;
   if (headed.items.length > 0)
-    return [find('sections'), withImpliedSums(print, withoutGroups(headed))].find(addsUp) ?? headed;
+    return (
+      [find('sections'), withImpliedSums(print, withoutGroups(headed)), find('whole amounts')].find(addsUp) ?? headed
+    );
   const guessed = find('product');
   if (addsUp(guessed)) return guessed;
   // A lone row may be the total under an unknown label, if other amounts on the page are unexplained.
@@ -88,7 +90,7 @@ function isListed(print: Print, row: Row): boolean {
     words !== last.cell &&
     others.length === 0 &&
     print.figuresOn(row).every((figure) => figure === last || figure.cell === words || !isMoney(figure)) &&
-    sumsOn(print, row).every(({ role }) => role === null)
+    sumsOn(print, row).every(({ role, unknownWords }) => role === null || (role === 'aside' && unknownWords > 0))
   );
 }
 
@@ -109,16 +111,18 @@ function listedAnywhere(print: Print): Body {
 
 /**
  * What the lines begin at. A product is the first row in which two figures multiply to a third. With `sections` they
- * begin at headings, and any line takes them up again after a total.
+ * begin at headings, and any line takes them up again after a total. With `whole amounts` they begin at headings, and
+ * an amount needs no cents though others have them.
  */
-type Start = 'headings' | 'sections' | 'product' | 'amount heading' | 'amount';
+type Start = 'headings' | 'sections' | 'whole amounts' | 'product' | 'amount heading' | 'amount';
 
 function walk(print: Print, start: Start): Body {
   const guessing = start === 'product' || start === 'amount';
   const { rows } = print.layout;
   const stretches: Stretch[] = [];
   const sums = new Map<Row, Sum[]>();
-  const usesCents = print.figures.some((figure) => figure.decimals === 2 && !figure.percent);
+  const usesCents =
+    start !== 'whole amounts' && print.figures.some((figure) => figure.decimals === 2 && !figure.percent);
   let columns: Column[] | undefined;
   let open: Stretch | undefined;
 

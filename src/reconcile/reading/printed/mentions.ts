@@ -1,11 +1,11 @@
 /** Every name of a firm or person that a page shows outside its lines, with what surrounds it. */
-import { NAME_WORDS, plain } from '../languages/phrases.js';
+import { LABELS, NAME_WORDS, plain } from '../languages/phrases.js';
 import { datesIn } from '../page/dates.js';
 import type { Labelled, Parser } from '../page/labels.js';
 import { type Cell, type Found, type Span, textOf, whole } from '../page/layout.js';
 import type { Print } from '../page/print.js';
 import type { Body } from './items.js';
-import { isAddress, isName, legalFormEnd, nameKey } from './names.js';
+import { isAddress, isName, isStreetName, legalFormEnd, nameKey } from './names.js';
 
 export interface Mention extends Found {
   /** What its label calls it. */
@@ -26,7 +26,7 @@ const BANK_DETAIL = /\b(?:bank|iban|bic|swift|sort code|routing|bsb|ifsc)/;
 const BANK_ROWS = 4;
 const SEPARATOR =
   / ?[·•●|│∙▪] ?| - |,(?! ?(?:Inc|LLC|Ltd|L\.L\.C|S\.? ?[ALR]|LLP|INC|LTD|Limited|Niederlassung|[Ss]uccursale|[Ss]ucursal|\w+ Branch)) ?/g;
-const CONTACT = /\w@\w|www\.|^(?:phone|tel)\b.*\d{3}|^\+?[\d(][\d ()]{2,8}[ -]\d{3,4}[ -]\d{4}$/;
+const CONTACT = /\w@\w|www\.|^(?:phone|tel)\b.*\d{3}|^\+?[\d(][\d ()]{2,8}[ -]\d{3,4}[ -]\d{4}$|^\+\d[\d ().-]{8,}$/;
 
 function segmentsOf(span: Span): Found[] {
   const text = textOf(span);
@@ -91,6 +91,15 @@ function goesOn({ cell, end, value }: Found, line: Cell | undefined): boolean {
   );
 }
 
+/** A label that is centred over its column may overlap nothing in it. The next row then has as many cells as its own. */
+function headedBy({ layout }: Print, label: Cell): Cell | undefined {
+  const { index, cells, y } = label.row;
+  const next = layout.rows[index + 1];
+  const isPaired =
+    cells.length > 1 && next?.cells.length === cells.length && next.y > y && next.y - y < 3.2 * label.size;
+  return isPaired ? next.cells[cells.indexOf(label)] : undefined;
+}
+
 /** The name that a label such as "Bill to" stands for. Other labelled lines, such as a customer number, may come first. */
 function nameUnder(print: Print, label: Labelled): Found | null {
   const { labels, layout } = print;
@@ -101,7 +110,7 @@ function nameUnder(print: Print, label: Labelled): Found | null {
       ? leadingName(rest)
       : null;
   const [beside] = layout.beside(label.cell, 1);
-  const below = layout.next(label.cell, 1, 3.2);
+  const below = layout.next(label.cell, 1, 3.2) ?? headedBy(print, label.cell);
   const besideName = beside && !labels.beginsWithLabel(beside) ? leadingName(whole(beside)) : null;
   const isNear = beside !== undefined && beside.left - label.cell.left < 16 * label.cell.size;
   const belowName = below && !labels.beginsWithLabel(below) ? leadingName(whole(below)) : null;
@@ -159,16 +168,18 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
     const isInline = /^[·•●|∙▪-]/.test(rest[1] ?? '')
       ? rest.some(isAddress)
       : isAddress(rest[0]?.replace(/^\W+(?:[A-Z]{2},? \d{5}.*)?/, '').split(/\S+@|www\.|http/)[0] ?? '');
+    // The street may follow the name in its line, and the town come under both.
+    const isBroken = /^(?: -|,) .*\d/.test(rest[0] ?? '') && isAddress(block[1]?.text ?? '');
     const isUnder =
       name.end === name.cell.text.length &&
-      (block.slice(1, 5).some((cell) => isAddress(cell.text)) ||
+      (block.slice(1, 6).some((cell) => isAddress(cell.text)) ||
         (block.length > 2 && block.slice(1, 3).some(isStreet)));
     return {
       ...name,
       value,
       label,
       hasLegalForm: legalFormEnd(value) > 0,
-      address: isInline ? 'inline' : isUnder ? 'under' : null,
+      address: isInline ? 'inline' : isUnder || isBroken ? 'under' : null,
       overContacts:
         name.cell.row.index < OPENING_ROWS &&
         /^(?:[\p{Lu}&]\S* ?){2,}$/u.test(name.cell.text) &&
@@ -221,7 +232,10 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
         above !== undefined &&
         above.size < found.cell.size * 1.15 &&
         found.cell.size < above.size * 1.15 &&
-        (isName(above.text) || (isAddress(above.text) && segmentsOf(whole(above)).length < 3));
+        (isName(above.text) ||
+          isStreet(above) ||
+          isStreetName(above.text) ||
+          (isAddress(above.text) && segmentsOf(whole(above)).length < 3));
       const isLarge = layout.isLarge(found.cell) && found.cell.row.index < Math.min(body.firstRow, 8);
       const isTown = above !== undefined && isAddress(above.text) && segmentsOf(whole(found.cell)).length < 4;
       return (
@@ -235,8 +249,13 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
     all.flatMap((one) => (goesOn({ ...one, value: textOf(one) }, one.block[1]) ? one.block.slice(1, 2) : [])),
   );
   return all
-    .filter(({ cell, label }) => !wrapped.has(cell) && (label !== undefined || !isThirdParty(print, cell)))
+    .filter((one) => !wrapped.has(one.cell) && (isPlainlyParty(one) || !isThirdParty(print, one.cell)))
     .sort((a, b) => a.cell.row.index - b.cell.row.index || a.cell.left - b.cell.left);
+}
+
+/** A word for the seller may also label a salesperson, who has no address and no legal form. */
+function isPlainlyParty({ label, address, hasLegalForm }: Mention): boolean {
+  return label === 'supplier' ? address !== null || hasLegalForm : label !== undefined;
 }
 
 /** Whether words such as "Carrier" or "Powered by" open a cell, are the line over it, or are its label on the left. */
@@ -266,13 +285,14 @@ function isStreetBeforeNumber({ cell, end, value }: Found): boolean {
 /** Leaves out what stands before a name, such as "© 2026", "for" or "the", and a sentence that goes on after its legal form. */
 function trimmed(segment: Found): Found {
   const lead =
-    /^(?:(?:©|\(c\)|Copyright|(?:19|20)\d\d|[Ff]or|(?:the|l[ae]s?|die|het|el)(?= \p{Lu})|\d{5} \S+(?= (?:SARL|SAS|EURL) )) )*/u.exec(
+    /^(?:(?:©|\(c\)|Copyright|Rag\. ?Soc\.|Spett\.le|(?:19|20)\d\d|[Ff]or|(?:the|l[ae]s?|die|het|el)(?= \p{Lu})|\d{5} \S+(?= (?:SARL|SAS|EURL) )) )*/u.exec(
       segment.value,
     )?.[0].length ?? 0;
   const formEnd = legalFormEnd(segment.value);
+  const rest = segment.value.slice(formEnd);
   const end =
     formEnd > 0 &&
-    /^\.? (?:\p{Ll}|.*\d)/u.test(segment.value.slice(formEnd)) &&
+    (/^\.? (?:\p{Ll}|.*[\d:])/u.test(rest) || LABELS.meaningsIn(plain(rest)).has('invoice title')) &&
     /\S+ \S/.test(segment.value.slice(0, formEnd))
       ? formEnd
       : segment.value.length;

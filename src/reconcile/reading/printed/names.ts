@@ -8,15 +8,15 @@ const MAX_NAME_WORDS = 8;
 
 /** Where its legal form ends, or 0. A form of two letters, such as "SE" or "Co", counts only in capitals or with a dot. */
 export function legalFormEnd(text: string): number {
-  const forms = NAME_WORDS.in(plain(text)).filter(({ meanings, start, end }) => {
+  const forms = NAME_WORDS.in(plain(text)).filter(({ meanings, start, end, english }) => {
     const letters = text.slice(start, end + 1).replace(/[ ,]/g, '');
     const isShort = letters.replace(/\./g, '').length <= 2;
     return (
       meanings.includes('legalForm') &&
       // "Company" begins labels, as in "Company details". A template may leave "Company Name" as the name.
-      !(start === 0 && /^company (?!name$)/i.test(text)) &&
+      !(start === 0 && /^company\b(?! name$)/i.test(text)) &&
       !/(?:^| )\p{Lu}\.$/u.test(text.slice(0, start)) &&
-      /\p{Lu}|\.\p{L}/u.test(letters) &&
+      (/\p{Lu}|\.\p{L}/u.test(letters) || (!english && end === text.length && /^\p{Lu}/u.test(text))) &&
       (!isShort || (start > 0 && /\.|^\p{Lu}+$|Co|eG/u.test(letters)))
     );
   });
@@ -27,13 +27,26 @@ export function legalFormEnd(text: string): number {
 
 export function isAddress(text: string): boolean {
   const lower = plain(text);
-  if (/@|www\.|http/.test(lower)) return false;
+  const isSentence = (text.endsWith('.') || text.length > 100) && (text.match(/ \p{Ll}{3}/gu)?.length ?? 0) > 3;
+  if (isSentence || /@|www\.|http/.test(lower)) return false;
   const hasStreet =
     NAME_WORDS.meaningsIn(lower).has('street') || /(?:str|stras+e|weg|platz|allee|straat|laan|plein)\b/.test(lower);
   // After a label, as in "Customer no 55120 Due", five digits are no postcode.
   const isLabelled = LABELS.in(lower).some(({ start, end }) => start === 0 && end > 2);
   if (!/\d|,/.test(text)) return false;
   return (hasStreet && /\d/.test(text)) || (!isLabelled && (POSTCODE.test(text) || US_ADDRESS.test(text)));
+}
+
+/** "Corso Italia" and "Mill Road" are streets. "Park Lane Dental" is not. */
+export function isStreetName(text: string): boolean {
+  const lower = plain(text);
+  return (
+    /stras+e$/.test(lower) ||
+    NAME_WORDS.in(lower).some(
+      ({ meanings, start, end, english }) =>
+        meanings.includes('street') && (english ? end >= lower.length - 1 : start === 0),
+    )
+  );
 }
 
 export function isName(text: string): boolean {
@@ -45,7 +58,7 @@ export function isName(text: string): boolean {
     /[@:%!?]|capital de|www\.|http|(?!(?:19|20)\d\d [a-z])\d{4}/.test(lower)
   )
     return false;
-  if (legalFormEnd(text) > 0) return !/^\p{Ll}+ \p{Ll}+ /u.test(text);
+  if (legalFormEnd(text) > 0) return !/^[*•-]|^\p{Ll}+ \p{Ll}+ | \p{Ll}{5,} \p{Ll}{5,} \p{Lu}/u.test(text);
   const covers = (phrases: { start: number; end: number }[]): boolean =>
     phrases.reduce((letters, { start, end }) => letters + end - start, 0) >= lower.replace(/[^a-z]/g, '').length;
   const isLabel = [LABELS, SUM_WORDS, COLUMN_WORDS, NAME_WORDS].some((phrases) => covers(phrases.in(lower)));
@@ -58,17 +71,11 @@ export function isName(text: string): boolean {
       ((end === lower.length || /^ ?\//.test(text.slice(end))) && meanings.includes('invoice title')),
   );
   const isSentence =
-    words.filter((word) => /^\p{Ll}/u.test(word)).length > 2 || /^(?:hi|hello|dear|hallo|bonjour|hola) /.test(lower);
-  // "Corso Italia" and "Mill Road" are streets. "Park Lane Dental" is not.
-  const isStreet =
-    /stras+e$/.test(lower) ||
-    NAME_WORDS.in(lower).some(
-      ({ meanings, start, end, english }) =>
-        meanings.includes('street') && (english ? end >= lower.length - 1 : start === 0),
-    );
+    (words.filter((word) => /^\p{Ll}/u.test(word)).length > 2 && !/ de la | y /.test(text)) ||
+    /^(?:hi|hello|dear|hallo|bonjour|hola) /.test(lower);
   return (
     !isLabel &&
-    !isStreet &&
+    !isStreetName(text) &&
     !isFact &&
     !isSentence &&
     !isCountry(lower) &&

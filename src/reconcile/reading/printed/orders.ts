@@ -31,6 +31,11 @@ function codeCells({ items }: Body): Set<Cell> {
   );
 }
 
+/** Two digits are an order only where a colon or "#" leads to them, and nothing follows. */
+function isPlainlyShort({ cell, start, end, value }: Found): boolean {
+  return /^[1-9]\d$/.test(value) && end === cell.text.length && /[:#] ?$/.test(cell.text.slice(0, start));
+}
+
 /** The orders under the plainest label, and any that say themselves what they are, as "PO-1042" does. */
 export function ordersIn({ labels, layout }: Print, body: Body): Found[] {
   const codes = codeCells(body);
@@ -39,7 +44,7 @@ export function ordersIn({ labels, layout }: Print, body: Body): Found[] {
       .values(some, identifier)
       .flatMap(withFurther)
       .flatMap((order) => [order, ...listedUnder(layout, order)])
-      .filter(({ value }) => compact(value).length >= 3 && !TELEPHONE.test(value));
+      .filter((order) => (compact(order.value).length >= 3 || isPlainlyShort(order)) && !TELEPHONE.test(order.value));
   // In an address, "P.O. 4471" is a post box.
   const isPostBox = ({ cell }: Labelled): boolean =>
     /^P\.? ?O\.? \d+$/.test(cell.text) && isAddress(layout.next(cell, 1, 1.8)?.text ?? '');
@@ -97,7 +102,8 @@ export function possibleOrdersIn({ labels, layout }: Print, { itemCells, firstRo
     );
   // Under a plain label, a very short number or a code without digits.
   const odd = labels
-    .meaning('order', 'someOrder')
+    .meaning('order', 'someOrder', 'possibleOrder')
+    .filter(({ meanings }) => !meanings.includes('possibleOrder') || meanings.includes('sellerOrder'))
     .filter(({ opens, cell }) => opens && cell.row.index < firstRow)
     .flatMap((label) => {
       const found = labels.valueOf(label, matching(/^(?:\d*[1-9]\d*|[A-Z]{6,}|[A-Z]\d)$/));

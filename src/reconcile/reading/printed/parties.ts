@@ -126,7 +126,9 @@ export function partiesOf(print: Print, body: Body, buyerName?: string): Parties
       supplier.name.label === 'supplier' ||
       !rivals.some(
         ({ name, score }) =>
-          name.hasLegalForm && score >= 2 && (name.cell.row.index > lastItem || buyersCells.size > 0),
+          name.hasLegalForm &&
+          score >= 2 &&
+          (name.cell.row.index > lastItem || buyersCells.size > 0 || supplier.name.block.includes(name.cell)),
       ));
   const inHead = rivals.filter(
     ({ mentions: own, score }) => score <= CLEAR.score + 1 && own.some(({ cell }) => cell.row.index < body.firstRow),

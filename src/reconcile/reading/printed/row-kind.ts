@@ -6,7 +6,7 @@ import type { Print } from '../page/print.js';
 import { productsOf } from './arithmetic.js';
 import { holdsFigures, lettersBeside, type Piece, type Role } from './columns.js';
 import type { Item } from './item.js';
-import type { Sum } from './sums.js';
+import { type Sum, understood } from './sums.js';
 
 function wordsAmong(print: Print, pieces: Piece[]): Piece | undefined {
   return pieces.find((piece) => lettersBeside(print, piece) > 2);
@@ -18,6 +18,13 @@ export function beginsAsItem(print: Print, pieces: Piece[]): boolean {
   return (
     words !== undefined && !holdsFigures(words.column) && words.cell.left < words.column.left + 3 * words.cell.size
   );
+}
+
+/** Whether a row is a word for tax, with a rate where the amounts stand. */
+function isRateOfTax(words: Piece, pieces: Piece[]): boolean {
+  const { role, unknownWords } = understood(words, true);
+  const hasRate = pieces.some(({ column, figures }) => column.roles.includes('amount') && figures[0]?.percent);
+  return hasRate && role === 'tax' && unknownWords === 0;
 }
 
 /** An `undecided` row is a charge or discount that begins where a line does. What follows it shows whether it is one. */
@@ -51,6 +58,7 @@ export function kindOf(
   // A line may give a second tax in a row of its own, within its columns for tax.
   const isFurtherTax = !isAmount && pieces.length > 2 && pieces.every(({ column }) => column.roles.join() === 'tax');
   if (isPart || isFurtherTax) return 'other';
+  if (!amount && words && pieces.length === 2 && isRateOfTax(words, pieces)) return 'adjustment';
   if (sum?.role === 'carried' && !(hasQuantity && sum.unknownWords > 0)) return 'adjustment';
   if (sum?.role === 'discount' || sum?.role === 'charge') {
     const isNumbered =
@@ -78,7 +86,9 @@ export function kindOf(
   const isPlain =
     sum &&
     (sum.unknownWords === 0 ||
-      (isAmount && !hasQuantity && (!isAligned || sum.rate !== null || sum.role === 'subtotal')));
+      (isAmount &&
+        !hasQuantity &&
+        (!isAligned || (sum.rate !== null && sum.role !== 'due') || sum.role === 'subtotal')));
   if (isPlain) return 'total';
   if (!isAmount) return 'other';
   // An amount whose only words stand among the figures is a total in words that are not understood.

@@ -85,8 +85,8 @@ function grouped(mentions: Mention[]): Mention[][] {
 export function scoreParties(print: Print, body: Body, buyerName: string | undefined): Scored {
   const mentions = mentionsIn(print, body).slice(0, MAX_MENTIONS);
   const scored = scoreMentions(print, body, mentions);
-  const key = nameKey(buyerName ?? '');
-  const buyer = scored.all.find((party) => party.mentions.some(({ value }) => nameKey(value) === key));
+  const key = buyerName && nameKey(buyerName);
+  const buyer = scored.all.find((party) => key && party.mentions.some(({ value }) => nameKey(value) === key));
   if (!buyer || buyer.isVouchedFor || scored.buyersCells.size > 0) return scored;
   const labelled = (mention: Mention): Mention =>
     buyer.mentions.includes(mention) ? { ...mention, label: 'buyer' } : mention;
@@ -148,6 +148,15 @@ function scoreMentions(print: Print, body: Body, mentions: Mention[]): Scored {
     (mention) => isInHead(mention) && (isUnderReturnAddress(mention) || isAfterSalutation(mention)),
   );
 
+  // As in a signature, or in a sentence about the account. A later page may repeat the whole head.
+  const isNamedInFoot = ([name]: Mention[]): boolean =>
+    print
+      .spansOf(name?.value ?? '')
+      .some(
+        ({ cell }) =>
+          cell.row.index > lastItem && cell.row.page === layout.rows[lastItem]?.page && !body.itemCells.has(cell),
+      );
+
   const all = groups.map((own): Party => {
     const others = mentions.filter((mention) => !own.includes(mention));
     const addressed = others.filter((other) => other.address === 'under' && isInHead(other));
@@ -172,7 +181,7 @@ function scoreMentions(print: Print, body: Body, mentions: Mention[]): Scored {
       ),
       inTheLogo: logos.some((logo) => isShortFor(logo, key)),
       inLetterheadLine: own.some(({ address }) => address === 'inline'),
-      underTheLines: own.some(({ cell }) => cell.row.index > lastItem),
+      underTheLines: own.some(({ cell }) => cell.row.index > lastItem) || isNamedInFoot(own),
       besideContacts: has(around, 'taxId', 'contact') || around.some((cell) => /@|www\./.test(cell.text)),
       besideBankOrSite: around.some(({ plain }) => /^(?:iban|bic|swift)\b|www\./.test(plain)),
       namedFirst: isFirst,
@@ -204,7 +213,7 @@ function scoreMentions(print: Print, body: Body, mentions: Mention[]): Scored {
         others.length > 0 &&
         others.every(isOfTheBuyer) &&
         others.some(({ label }) => label === 'buyer') &&
-        own.some((mention) => mention.address !== null && isInHead(mention)),
+        own.some((mention) => (mention.address !== null || mention.hasLegalForm) && isInHead(mention)),
       underReturnAddress: own.some(isUnderReturnAddress),
       besideCustomerNumber: has(around, 'customerNumber', 'buyerTaxId'),
       afterSalutation: own.some(isAfterSalutation),
@@ -225,7 +234,13 @@ function scoreMentions(print: Print, body: Body, mentions: Mention[]): Scored {
       signs.inLetterheadLine ||
       signs.inTheLogo ||
       signs.underTheLines;
-    return { name: own.reduce((a, b) => (fullness(b) > fullness(a) ? b : a)), mentions: own, score, isVouchedFor };
+    return {
+      name: own.reduce((a, b) => (fullness(b) > fullness(a) ? b : a)),
+      mentions: own,
+      score,
+      isVouchedFor,
+      ...{ signs },
+    };
   });
   all.sort((a, b) => b.score - a.score);
   return { all, first, buyersCells };
