@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import type { Word } from '../../src/reconcile/reading/page/page.js';
 import { readPrinted } from '../../src/reconcile/reading/read-printed.js';
 import { byCode, pagesOf } from './pages.js';
 
@@ -204,5 +205,59 @@ describe('the supplier', () => {
     expect(messages(between('Toronto, Canada', 'Salem, Oregon'))).toEqual([
       'The currency can be read in more than one way.',
     ]);
+  });
+});
+
+describe('places on the page', () => {
+  /** Moves or resizes the first word with each of these texts. */
+  function readWith(text: string, changes: Record<string, (word: Word) => Partial<Word>>) {
+    const pages = pagesOf(text);
+    for (const [wanted, change] of Object.entries(changes)) {
+      const word = pages[0]!.words.find((one) => one.text === wanted)!;
+      Object.assign(word, change(word));
+    }
+    return readPrinted(pages)[0]!.reading;
+  }
+  const right = (points: number) => (word: Word) => ({ x: word.x + points });
+  const NUMBERED = proved({ invoiceNumber: 'BF-501', issueDate: '2026-03-02' });
+
+  it('keep a value in its row beside a large title', () => {
+    const text = `${FIRM}Invoice\tClient ID:\tMK-5646\n\tInvoice ID:\tBF-501\nDate: 2 March 2026\n\n${BODY}`;
+    expect(readWith(text, { Invoice: () => ({ size: 24 }), 'BF-501': right(8) })).toMatchObject(NUMBERED);
+  });
+
+  it('join "N" to its number across a raised "o"', () => {
+    const text = `${FIRM}Invoice\n\nN o BF-501\nDate: 2 March 2026\n\n${BODY}`;
+    const reading = readWith(text, { o: ({ x, y }) => ({ x: x - 4, y: y - 4, size: 6 }) });
+    expect(reading).toMatchObject(NUMBERED);
+  });
+
+  it('find a value at the far corner of its box', () => {
+    const text = `${FIRM}Invoice no\tDate\nBF-501\t2026-03-02\n\n${BODY}`;
+    expect(readWith(text, { 'BF-501': right(120) })).toMatchObject(NUMBERED);
+  });
+
+  it('find the parties under labels that are centred over them', () => {
+    const text = `${FACTS}Seller\t\tBuyer\nMarsh Ltd\t\tReed Ltd\n4 Mill Road\t\t12 Dock Road\n\n${BODY}`;
+    const reading = readWith(text, { Seller: right(70), Buyer: right(70) });
+    expect(reading).toMatchObject(proved({ supplier: 'Marsh Ltd', buyer: 'Reed Ltd' }));
+  });
+
+  it('keep apart labels in a list that together would spell another', () => {
+    const text = `${FIRM}${FACTS}Client Reed\nAddress 12-Dock-Road\n\n${BODY}`;
+    const reading = readWith(text, { Reed: right(24), '12-Dock-Road': right(20) });
+    expect(reading).toMatchObject(proved({ buyer: 'Reed' }));
+  });
+
+  it('take initials in large type for the firm under them', () => {
+    const text = `BFL\n\nBrindlewick Fasteners Ltd\n4 Mill Road\n\n${FACTS}Reed Foods\n12 Dock Road\n\n${BODY}`;
+    expect(readWith(text, { BFL: () => ({ size: 20 }) })).toMatchObject(
+      proved({ supplier: 'Brindlewick Fasteners Ltd' }),
+    );
+  });
+
+  it('leave open a headline that nothing else on the page bears out', () => {
+    const reading = readWith(`Reed\n\n${FACTS}${BODY}`, { Reed: () => ({ size: 20 }) });
+    expect(reading.doubts).toMatchObject([{ message: expect.stringContaining('who the supplier is') }]);
   });
 });

@@ -68,6 +68,67 @@ const GERMAN = {
 describe('the reader in code', () => {
   it.each<[string, Parts, object?]>([
     ['nothing odd', {}],
+    [
+      'headings that are not understood',
+      { lines: 'Wares|Grade|Worth|Levy\nBolts|A|100.00|0\nNuts and washers|B|30.00|0' },
+    ],
+    [
+      'a footer with figures in the columns',
+      { sums: sums('Total|£130.00'), foot: 'Brindlewick Ltd|T 12|34|408' },
+      UNTAXED,
+    ],
+    [
+      'a table of taxes beside the totals',
+      {
+        lines: 'Description|Qty|Unit price|VAT|Amount\nBolts|2|50.00|[1]|100.00\nNuts|3|10.00|[1]|30.00',
+        sums: '|||Net|130.00\n[1] Sales tax 20%|130.00|26.00|Taxes:|26.00\n|||Total|£156.00',
+      },
+    ],
+    [
+      'a flat price after a subtotal',
+      {
+        lines: 'Description|Qty|Unit price|Amount\nBolts|2|50.00|100.00\nSubtotal|||100.00\nHosting||30.00|30.00',
+        sums: sums('Total|£130.00'),
+      },
+      UNTAXED,
+    ],
+    [
+      'tax in unknown words, on the goods alone',
+      { sums: sums('Subtotal|130.00', 'Northern zone 20%|26.00', 'Shipping|10.00', 'Total|£166.00') },
+      { netTotal: '140.00', grossTotal: '166.00', amountDue: '166.00' },
+    ],
+    [
+      'a bank code in the row of the tax number',
+      { sums: sums('Total|£130.00'), foot: 'Steuer|BLZ :|01234567' },
+      UNTAXED,
+    ],
+    [
+      'a total in dollars before the total',
+      {
+        lines: PLAIN.lines.replace('|30.00', '|£30.00'),
+        sums: sums('Subtotal|130.00', 'VAT 20%|26.00', 'Total (USD)|$198.12', 'Total|£156.00'),
+      },
+    ],
+    [
+      'a dollar that the headings name',
+      { ...DOLLARS, lines: PLAIN.lines.replace('Amount', 'Amount (TTD)') },
+      { currency: 'TTD' },
+    ],
+    ['a year and a series under the title', { title: 'INVOICE\n2026-034', number: '' }, { invoiceNumber: '2026-034' }],
+    [
+      '"Recipient" for the buyer and for the payee',
+      { to: PLAIN.to.replace('Bill to', 'Recipient'), foot: 'Recipient: Brindlewick Ltd' },
+    ],
+    [
+      'a supplier only under the lines',
+      { from: '', foot: 'Jo Marsh\n4 Mill Road\nLeeds LS1 4AB' },
+      { supplier: 'Jo Marsh' },
+    ],
+    [
+      'a supplier only in a footer of two rows',
+      { from: '', foot: 'Brindlewick Works · Accounts\n4 Mill Road · Leeds LS1 4AB · Tel 0113 496 0000' },
+      { supplier: 'Brindlewick Works' },
+    ],
     ['a dollar and nothing that speaks of another country', { ...DOLLARS, date: 'Date: 2026-03-02' }, USD],
     ['the dollar of Ecuador', { ...DOLLARS, from: from('Quito, Ecuador') }, USD],
     ['a Dominican peso', { sums: PLAIN.sums.replace('£', 'RD$ ') }, { currency: 'DOP' }],
@@ -78,7 +139,11 @@ describe('the reader in code', () => {
     ],
     ['a number that begins like a currency', { number: 'Invoice no: RM/501' }, { invoiceNumber: 'RM/501' }],
     ['a quarter of an hour', { lines: PLAIN.lines.replace('2|50.00', '1¼|80.00') }],
-    ['"Unit" over the price', { lines: PLAIN.lines.replace('Unit price|Amount', 'Unit|Cost') }],
+    [
+      '"Unit" over the price',
+      { lines: PLAIN.lines.replace('Unit price|Amount', 'Unit|Cost') },
+      { lines: [{ unitPrice: '50.00' }, {}] },
+    ],
     ['an amount without cents beside one with', { lines: 'Description|||Amount\nBolts|||100\nNuts|||30.00' }],
     ['a rate of tax where the amounts stand', { lines: lines('VAT|||20%'), sums: sums('Total|£156.00') }],
     ['hours among the words of a list', { lines: 'Consulting (2 hours at 50.00)|||100.00\nTravel|||30.00' }],
@@ -99,7 +164,7 @@ describe('the reader in code', () => {
       { from: 'Brindlewick - Mill Yard 4\nLeeds LS1 4AB' },
       { supplier: 'Brindlewick' },
     ],
-    ['a label after the name', { from: 'Brindlewick Ltd Registered office: 4 Mill Road, Leeds LS1 4AB' }],
+    ['a label after the name', { from: 'Brindlewick Ltd Registered office: Mill Road, 4 - Leeds LS1 4AB' }],
     ['the title after the name', { from: PLAIN.from.replace('Ltd', 'Ltd Invoice') }],
     [
       'the name of a bank',

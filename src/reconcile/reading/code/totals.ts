@@ -3,7 +3,16 @@ import type { Adjustment, Amount, Invoice } from '../../types.js';
 import { SUM_WORDS } from '../languages/phrases.js';
 import { amountOf, type Figure, same, sameSize, total } from '../page/figures.js';
 import { overlap, textOf } from '../page/layout.js';
-import { effectOf, type Sum, type SumRole, subsetsOf, taxesIn, unprintedGrosses, withRole } from '../printed/sums.js';
+import {
+  effectOf,
+  SLACK,
+  type Sum,
+  type SumRole,
+  subsetsOf,
+  taxesIn,
+  unprintedGrosses,
+  withRole,
+} from '../printed/sums.js';
 
 export type Totals = Pick<
   Invoice,
@@ -19,8 +28,6 @@ export type Totals = Pick<
   | 'charges'
 >;
 
-/** Each line is rounded by itself, so their sum may be a cent or two from a total that was not. */
-const SLACK = 0.02;
 /** As a share of the total. A larger amount in unknown words is more likely an earlier balance. */
 const LARGEST_CHARGE = 0.25;
 

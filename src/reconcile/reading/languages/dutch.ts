@@ -45,7 +45,7 @@ export const dutch: Language = {
       'gefactureerd aan|factureren aan|facturatieadres|ontvanger|geadresseerde|gegevens klant|uw gegevens',
     shipTo: 'afleveradres|leveradres|verzendadres|bezorgadres|leveringsadres',
     name: 'naam|bedrijf|bedrijfsnaam',
-    accountHolder: 'tnv|ten name van|rekeninghouder|begunstigde|op naam van',
+    accountHolder: 'tnv|ten name van|rekeninghouder|begunstigde|op naam van|ontvanger',
     taxId: 'btw|btw #|btw id|btw identificatie #|ondernemings #|ons btw #|btw id #|ob #',
     buyerTaxId: 'uw btw #|btw # klant|uw btw',
     contact: 'telefoon|kvk|kvk #|kamer van koophandel|rpr|gsm|mobiel',

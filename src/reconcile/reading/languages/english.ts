@@ -105,7 +105,7 @@ export const english: Language = {
       'cheques payable to|make all checks payable to|in favor of|in favour of|payee|remit to address|' +
       'remittance address|remit payment to|please remit to|send payment to|make checks payable to|' +
       'make cheques payable to|make all cheques payable to|a c name|acc name|account owner|account holder name|' +
-      'bank account name|bank account holder|a c holders name',
+      'bank account name|bank account holder|a c holders name|recipient',
     taxId:
       'vat|vat #|vat reg|vat reg #|vat registration|vat registration #|vat id #|vat code|tax #|tax id #|' +
       'tax registration #|federal tax id|ein|abn|gstin|gstin uin|gst #|gst reg #|hst #|trn|tin|vatin|' +
@@ -145,7 +145,8 @@ export const english: Language = {
       'place of supply|order details|order summary|order status|order type|invoice information|invoice info|' +
       'invoice status|invoice type|invoice items|invoice notes|invoice terms|contact details|contact information|' +
       'questions|accounts receivable|accounts department|billing department|finance department|' +
-      'remittance text|remittance information|banking institution|sold at',
+      'remittance text|remittance information|banking institution|sold at|' +
+      'original for recipient|original for receipient',
     possibleOrder:
       'your ref|your reference|your ref #|your reference #|customer ref|customer reference|customer reference #|' +
       'customer ref #|client reference|client ref|cust ref|work order|work order #|requisition #|call off #|' +
@@ -214,7 +215,7 @@ export const english: Language = {
     due:
       'left to pay|due|payable|to pay|balance|owing|outstanding|please pay|residual|to be paid|remaining|' +
       'pay this amount|net payable|net due|net to pay|owed|you owe|you pay|for payment|total payment due|' +
-      'payment due|unpaid|open amount|amount to pay',
+      'payment due|unpaid|open amount|amount to pay|total pay',
     paid:
       'paid|payment|payments|received|prepaid|prepayment|deposit|advance|down payment|paid to date|credit applied|' +
       'credits applied|prepayments|deposits|retainer|payment made|payments made|tendered|settled|applied|' +

@@ -80,7 +80,7 @@ export const french: Language = {
       "# de contrat|# de compte|# de ligne|réf marché|objet|banque|merci|contact commercial|date d'expédition|" +
       "date d'exécution|date de la commande|date de la prestation|date de début|date de fin|livré le|commandé le|" +
       'coordonnées bancaires|informations de paiement|détails|mentions légales|conditions générales|remarques|' +
-      'commentaires|signature',
+      'commentaires|signature|informations',
     possibleOrder:
       'votre référence|vos références|vos réf|votre réf|v réf|bc|référence client|réf client|référence|réf',
     paymentDate: 'date de paiement|date du paiement',

@@ -65,7 +65,8 @@ export const german: Language = {
     name: 'firma|firmenname',
     accountHolder:
       'kontoinhaber|kontoinhaberin|inhaber|zahlungsempfänger|abweichender zahlungsempfänger|begünstigter|' +
-      'konto zahlbar an|zugunsten|zugunsten von|kontoname|kto inhaber|kto inh|empfängername',
+      'konto zahlbar an|zugunsten|zugunsten von|kontoname|kto inhaber|kto inh|empfängername|' +
+      'empfänger|zu zahlen an',
     taxId:
       'ust id|ust id #|ust ident #|ust #|uid|uid #|umsatzsteuer id|umsatzsteuer id #|' +
       'umsatzsteuer identifikations #|steuer #|st #|mwst #|unsere ust id #|umsatzsteuer ident #|' +
@@ -150,7 +151,8 @@ export const german: Language = {
       'gesamtsteuer|mwst betrag|ust betrag|steuersumme',
     due:
       'zahlbetrag|zu zahlen|zu zahlender|offener|offen|fälliger|restbetrag|zahlungsbetrag|restzahlung|' +
-      'überweisungsbetrag|zu bezahlen|zu überweisen|zu überweisender|restforderung|zahlsumme|verbleibender',
+      'überweisungsbetrag|zu bezahlen|zu überweisen|zu überweisender|restforderung|zahlsumme|verbleibender|' +
+      'fällig',
     paid: 'bezahlt|gezahlt|anzahlung|anzahlungen|erhalten|erhaltene|vorauszahlung|zahlung|zahlungen|abschlagszahlung',
     discount:
       'rabatt|nachlass|sondernachlass|abschlag|abschläge|gutschein|rechnungsrabatt|sonderrabatt|mengenrabatt|' +
@@ -188,7 +190,9 @@ export const german: Language = {
     legalForm: 'gmbh|mbh|ag|kg|ug|ohg|gbr|se|ek|ev|eg|kgaa|haftungsbeschränkt|partg|gesmbh|ggmbh|og|partgmbb|ekfm',
     street: 'strasse|str|weg|platz|allee|gasse|postfach|damm|ufer|chaussee',
     salutation: 'herr|herrn|frau|z hd|zu händen|familie',
-    bank: 'sparkasse|volksbank|commerzbank|postbank|raiffeisenbank|hausbank|kreissparkasse|landesbank',
+    bank:
+      'sparkasse|volksbank|commerzbank|postbank|raiffeisenbank|hausbank|kreissparkasse|landesbank|' +
+      'ubs|postfinance|credit suisse|raiffeisen|kantonalbank',
     thirdParty:
       'erstellt mit|spediteur|spedition|frachtführer|abgetreten an|ansprechpartner|ansprechpartnerin|ihr ansprechpartner|bearbeiter|sachbearbeiter|' +
       'verkäufer|verkäuferin',

@@ -48,7 +48,7 @@ export const italian: Language = {
     buyer:
       'cessionario|committente|cessionario committente|spett le|spettabile|intestatario|fatturare a|fatturato a|' +
       'acquirente|indirizzo di fatturazione|dati cliente|dati del cliente|intestazione|spett|dati di fatturazione|' +
-      'destinatario fattura|indirizzo di pagamento',
+      'destinatario fattura|indirizzo di pagamento|intestatario fattura',
     shipTo: 'destinazione|destinazione merce|indirizzo di spedizione|luogo di consegna',
     name: 'denominazione|ragione sociale|nome',
     accountHolder: 'intestato a|intestatario conto|intestatario del conto',
@@ -111,7 +111,9 @@ export const italian: Language = {
     carried: 'riporto|a riportare',
     aside: 'capitale|colli',
     filler: 'di|su|già|aliquota|della|sul|inps|delle',
-    withheld: "ritenuta|ritenute|ritenuta d'acconto|ritenuta acconto|rit acconto|scissione dei pagamenti|split payment",
+    withheld:
+      "ritenuta|ritenute|ritenuta d'acconto|ritenuta acconto|rit acconto|scissione dei pagamenti|split payment|" +
+      'rit acc|enasarco',
   },
   remarks: {
     paid: 'fattura pagata|già pagata|già saldata|pagato con|pagata il',

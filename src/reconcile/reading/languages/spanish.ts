@@ -69,7 +69,7 @@ export const spanish: Language = {
       'fecha de entrega|fecha de pedido|fecha de operación|página|dirección|domicilio|estado|observaciones|gracias|' +
       '# de cuenta|fecha pedido|fecha del pedido|fecha operación|fecha albarán|fecha de envío|' +
       'fecha de certificación|fecha de inicio|fecha de cargo|periodo de facturación|notas|datos bancarios|' +
-      'datos de la factura|firma|folio fiscal',
+      'datos de la factura|firma|folio fiscal|datos para el pago|datos de pago|datos bancarios',
     possibleOrder: 'su referencia|su ref|s ref|referencia del cliente|referencia cliente|ref cliente|oc|referencia',
     paymentDate: 'fecha de pago',
   },

@@ -34,6 +34,9 @@ export class Labels {
     const lower =
       /^[^\d:]{1,20}$/.test(upper.plain) && upper.row.cells.length > 1 ? this.layout.next(upper, 1, 1.5) : undefined;
     if (!lower || Math.abs(lower.size - upper.size) > 1 || !/^[^\d]{1,20}$/.test(lower.plain)) return;
+    // In a list, "Client" over "Address" are two labels, each with its value beside it.
+    const [first, second] = [upper, lower].map((cell) => this.layout.beside(cell, 1)[0]);
+    if (first && second && Math.abs(first.left - second.left) < 1 && /\d/.test(second.text)) return;
     const text = `${upper.plain} ${lower.plain}`;
     const [phrase] = LABELS.in(text);
     if (phrase?.start !== 0 || /[a-z]/.test(text.slice(phrase.end)) || phrase.end <= upper.plain.length) return;
@@ -74,7 +77,7 @@ export class Labels {
     const rest = this.rest(label);
     if (rest.start < rest.end) return parse(rest);
     const beside = this.layout.beside(label.cell, 1).find((cell) => /[\p{L}\d]/u.test(cell.text));
-    const below = this.layout.next(label.cell, 1, VALUE_BELOW);
+    const below = this.inBox(label.cell) ?? this.layout.next(label.cell, 1, VALUE_BELOW);
     // A label may go on in the next line, as "Invoice date" does over "/ Delivery date".
     if (below && /^\/ ?\p{L}/u.test(below.text) && !beside) return this.valueOf({ ...whole(below), end: 0 }, parse);
     const [right, under] = [beside, below].map((cell) =>
@@ -85,6 +88,15 @@ export class Labels {
     // In a row of labels over a row of values, or in two columns of them, the cell beside has a label of its own above.
     const over = right && under && this.layout.next(right.cell, -1);
     return (over && this.beginsWithLabel(over) ? under : (right ?? under)) ?? null;
+  }
+
+  /** In a form of boxes, a label stands at the top left of its box, and its value may stand at the bottom right. */
+  private inBox(label: Cell): Cell | undefined {
+    const { cells, index, y } = label.row;
+    const [next, row] = [cells[cells.indexOf(label) + 1], this.layout.rows[index + 1]];
+    if (!next || !row || Math.abs(row.y - y) > 2 * label.size || !this.beginsWithLabel(next)) return undefined;
+    const [value, other] = row.cells.filter(({ left, right }) => right > label.left && left < next.left);
+    return value && !other && value.right < next.left && next.left - value.right < 3 * label.size ? value : undefined;
   }
 
   values<Value>(labels: Labelled[], parse: Parser<Value>): Found<Value>[] {

@@ -60,7 +60,11 @@ export class Layout {
       const upright = commonestAngle(words);
       const add = (row: Word[], apart: boolean): void =>
         void this.rows.push(rowOf(row, this.rows.length, number, apart));
-      const rows = inRows(words.map(tidied).filter((word) => word.text !== ''));
+      const rows = inRows(
+        withoutRaisedO(words)
+          .map(tidied)
+          .filter((word) => word.text !== ''),
+      );
       for (const row of rows) if (row[0]?.angle === upright) add(row, false);
       for (const row of rows) if (row[0]?.angle !== upright) add(row, true);
       for (const line of pictured) add([tidied(line)], true);
@@ -101,6 +105,7 @@ export class Layout {
     const rows = [cell.row, ...this.rowsFrom(cell, -1, BESIDE), ...this.rowsFrom(cell, 1, BESIDE)];
     return rows
       .flatMap((row) => row.cells)
+      .filter(({ row, size }) => Math.abs(row.y - cell.row.y) <= BESIDE * Math.max(size, cell.size))
       .filter((other) => (side === 1 ? other.left >= cell.right : other.right <= cell.left) && other !== cell)
       .sort((a, b) => side * (a.left - b.left));
   }
@@ -152,6 +157,16 @@ function commonestAngle(words: Word[]): number {
   const counts = new Map<number, number>();
   for (const { angle } of words) counts.set(angle, (counts.get(angle) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0;
+}
+
+/** The raised "o" of an "No" would be a row of its own, and "N" alone says as much. */
+function withoutRaisedO(words: Word[]): Word[] {
+  const letters = words.filter(({ text }) => text === 'N' || text === 'n').slice(0, MAX_CELL_WORDS);
+  const isRaised = (word: Word): boolean =>
+    letters.some(
+      (letter) => Math.abs(gapBetween(letter, word)) < THIN_SPACE && Math.abs(letter.y - word.y) < letter.size,
+    );
+  return words.filter((word) => word.text !== 'o' || !isRaised(word));
 }
 
 /** One spelling for dashes, quotes and ligatures, 10¼ as 10.25, and no invisible characters, icons or leader dots. */

@@ -22,7 +22,7 @@ const SYMBOLS: Record<string, string> = {
   TT$: 'TTD',
   U$S: 'USD',
   USD$: 'USD',
-  $: 'USD CAD AUD NZD SGD HKD MXN ARS CLP COP TWD',
+  $: 'USD CAD AUD NZD SGD HKD MXN ARS CLP COP TWD UYU DOP TTD JMD BBD BSD BZD XCD KYD GYD FJD NAD BND',
   '€': 'EUR',
   Euro: 'EUR',
   EURO: 'EUR',

@@ -35,10 +35,10 @@ const WORDED: Record<string, RegExp> = Object.fromEntries(
 
 /** What shows the country of a symbol that several share. */
 const COUNTRIES: Record<string, RegExp> = {
-  USD: anyOf(US_ADDRESS, /\bF?EIN\b|Ecuador|Guayaquil|Quito|El Salvador|Panam[aá]|Puerto Rico/),
+  USD: anyOf(US_ADDRESS, /\bF?EIN\b|Ecuador|Guayaquil|Quito|(?:El|San) Salvador|Panam[aá]|Puerto Rico/),
   CAD: anyOf(
     /Canad(?:a|ian)|Ontario|Qu[eé]bec|Alberta|British Columbia|Manitoba|Saskatchewan|Nova Scotia|Newfoundland/,
-    /Toronto|Montr[eé]al|Ottawa|Calgary|, (?:AB|BC|MB|NB|NL|NS|ON|PE|QC|SK)\b/,
+    /Toronto|Montr[eé]al|Ottawa|Calgary|, (?:AB|BC|MB|NB|NL|NS|ON|PE|QC|SK)\b(?! \d{5})/,
     /\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b|\b[HQP]ST\b/,
   ),
   AUD: anyOf(
@@ -50,7 +50,7 @@ const COUNTRIES: Record<string, RegExp> = {
   HKD: /Hong Kong/,
   MXN: /(?<!New )M[eé]xico|\bRFC\b/,
   ARS: /Argentina|\bCUIT\b/,
-  CLP: /\bChile\b/,
+  CLP: /\bChile\b|\b\d\d?\.\d{3}\.\d{3}-[\dK]\b/,
   COP: /Colombia|Bogot[aá]|Medell[ií]n|\bDIAN\b/,
   BOB: /Bolivia/,
   VES: /Venezuela/,
@@ -119,11 +119,15 @@ export function currenciesIn(print: Print, { items, itemCells, sums }: Body, sup
       .map(codesOf)
       .reduce((all, codes) => all.filter((code) => codes.includes(code)), marks[0] ? codesOf(marks[0]) : []);
 
-  // The marks that must agree. Where they do not, the total is restated in a second currency, and its first mark counts.
+  // The marks that must agree. Where they do not, the total is restated in a second currency, and its first mark counts,
+  // or the one that the lines have.
   const restated = onRowsOf(totals);
   const ranks = [
     [...declared, ...amounts, ...restated],
     amounts.length > 0 ? [...declared, ...amounts, ...restated.slice(0, 1)] : [],
+    amounts.length > 0 && restated.some((mark) => fitting([...amounts, mark]).length > 0)
+      ? [...declared, ...amounts]
+      : [],
     declared.length + amounts.length === 0 ? restated.slice(0, 1) : [],
   ];
   const marks = ranks[0]?.length ? (ranks.find((rank) => fitting(rank).length > 0) ?? []) : anywhere;

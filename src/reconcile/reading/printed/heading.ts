@@ -31,10 +31,10 @@ const NO_INVOICE: Title[] = ['credit-note', 'pro-forma', 'reminder', 'test'];
 /** A headline that is no known title but may be that of a credit. A debit note is one when the buyer writes it. */
 const CREDIT_HEADLINE =
   /^(?:\S+ )?(?:debit (?:note|memo)|[ck]redit(?:o|s|nota)?(?: (?:slip|voucher|notice|statement|document|request|adjustment))?|\S*(?:gutschrift|storno)\S*|abono)$/;
-/** Under the bare title, only a number with a series, such as SINV-2026-017, is taken for the document's. */
-const SERIAL = /^(?!PO)(?:[A-Z]{1,6}[-/]){1,3}\d[\d/-]{2,}$/;
+/** Under the bare title, only a number with a series, such as SINV-2026-017 or 2026-017, is taken for the document's. */
+const SERIAL = /^(?!PO)(?:(?:[A-Z]{1,6}[-/]){1,3}\d[\d/-]{2,}|[A-Z]{0,3}20\d\d[-/]\d{3,})$/;
 
-const INVOICE_SERIES = /^(?:S?INV|FACT?|FA|F|RE|RG)[-/]?\d[\d/-]{2,}$/;
+const INVOICE_SERIES = /^(?:S?INV|FACT?|FATT?|FA|F|RE|RG)[-/]?\d[\d/-]{2,}$/;
 
 const MONTH = /^(?:0[1-9]|1[0-2])[/-]20\d\d$/;
 

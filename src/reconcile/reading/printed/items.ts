@@ -7,7 +7,8 @@ import { type Column, columnsUnder, headingsAt, holdsFigures, lettersBeside, typ
 import { lineTotalsOf, withImpliedSums } from './implied.js';
 import { figuresIn, type Item } from './item.js';
 import { beginsAsItem, kindOf } from './row-kind.js';
-import { effectOf, headsSums, type Sum, sumsOn, taxesIn, unprintedGrosses, withRole } from './sums.js';
+import { summedColumns } from './summed.js';
+import { effectOf, headsSums, SLACK, type Sum, sumsOn, taxesIn, unprintedGrosses, withRole } from './sums.js';
 
 export interface Body {
   items: Item[];
@@ -45,8 +46,12 @@ export function bodyOf(print: Print): Body {
   const isLone = ({ items, sums }: Body): boolean =>
     items.length === 1 && sums.filter(({ role, label }) => role === null && label !== null).length > 1;
   return (
-    [find('amount heading'), find('amount'), listedAnywhere(print)].find((body) => addsUp(body) && !isLone(body)) ??
-    guessed
+    [
+      find('amount heading'),
+      find('amount'),
+      listedAnywhere(print),
+      ...summedColumns(print).map((body) => withImpliedSums(print, body)),
+    ].find((body) => addsUp(body) && !isLone(body)) ?? guessed
   );
 }
 
@@ -61,7 +66,7 @@ function addsUp({ items, sums }: Body): boolean {
     items.length > 0 &&
     lineTotalsOf(items, sums)
       .flatMap(adjusted)
-      .some((net) => taxes.some((tax) => ends.some(({ figure }) => sameSize(net + Math.abs(tax), figure.value))))
+      .some((net) => taxes.some((tax) => ends.some(({ figure }) => sameSize(net + Math.abs(tax), figure.value, SLACK))))
   );
 }
 
@@ -156,12 +161,20 @@ function walk(print: Print, start: Start): Body {
     // After the subtotal of a section, only a full line takes the lines up again.
     const isFull =
       isProduct ||
+      (start === 'sections' && isFlatPrice(pieces)) ||
       (['quantity', 'price', 'description'] as const).every((role) =>
         pieces.some(
           (piece) => piece.column.roles[0] === role && (role !== 'description' || lettersBeside(print, piece) > 2),
         ),
       );
-    if (!open && kind === 'item' && !hasTax && (isFull || (start === 'sections' && beginsAsItem(print, pieces)))) {
+    // The telephone numbers of a footer may stand in the columns too, and so may a table of taxes beside the totals.
+    const mayResume =
+      !hasTax &&
+      (!usesCents || print.figuresOn(row).some(isMoney)) &&
+      !found.some(
+        ({ role, label, unknownWords }) => role === 'tax' && unknownWords === 0 && label?.cell === row.cells.at(-2),
+      );
+    if (!open && kind === 'item' && mayResume && (isFull || (start === 'sections' && beginsAsItem(print, pieces)))) {
       open = { columns, after: undefined, rows: [], isTentative: !isFull };
       stretches.push(open);
     }
@@ -198,6 +211,14 @@ function walk(print: Print, start: Start): Body {
   const itemCells = new Set(items.flatMap((item) => item.pieces.map((piece) => piece.cell)));
   for (const cell of itemCells) sums.delete(cell.row);
   return { items, itemCells, sums: [...sums.values()].flat(), firstRow };
+}
+
+/** Whether a row has one amount both as its price and as its total. */
+function isFlatPrice(pieces: Piece[]): boolean {
+  const [price, amount] = (['price', 'amount'] as const).map(
+    (role) => pieces.find(({ column }) => column.roles.join() === role)?.figures.find(isMoney)?.value,
+  );
+  return price !== undefined && price === amount;
 }
 
 /** The rows between two amounts are parted where they are furthest apart, and else go with the amount above. */

@@ -37,6 +37,7 @@ function segmentsOf(span: Span): Found[] {
     third === undefined &&
     !/[\d@|·•●∙▪]|www/.test(text) &&
     legalFormEnd(first ?? '') === 0 &&
+    !LABELS.meaningsIn(plain(first ?? '')).has('invoice title') &&
     isName(second) &&
     /^\p{Lu}/u.test(second) &&
     !isAddress(text);
@@ -168,8 +169,8 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
     const isInline = /^[·•●|∙▪-]/.test(rest[1] ?? '')
       ? rest.some(isAddress)
       : isAddress(rest[0]?.replace(/^\W+(?:[A-Z]{2},? \d{5}.*)?/, '').split(/\S+@|www\.|http/)[0] ?? '');
-    // The street may follow the name in its line, and the town come under both.
-    const isBroken = /^(?: -|,) .*\d/.test(rest[0] ?? '') && isAddress(block[1]?.text ?? '');
+    // The street or a department may follow the name in its line, with the rest of the address under both.
+    const isBroken = /^(?:(?: -|,) .*\d| [·•|] )/.test(rest[0] ?? '') && isAddress(block[1]?.text ?? '');
     const isUnder =
       name.end === name.cell.text.length &&
       (block.slice(1, 6).some((cell) => isAddress(cell.text)) ||
@@ -196,6 +197,12 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
         (label) => !inItems.has(label.cell) && (meaning === 'accountHolder' || label.start === 0 || endsLabel(label)),
       )
       .filter((label) => meaning !== 'accountHolder' || !mayBeCustomers(print, body, label))
+      // "Recipient" is the buyer in the head, and the one to pay under the lines.
+      .filter(
+        ({ meanings, cell }) =>
+          !(meanings.includes('buyer') && meanings.includes('accountHolder')) ||
+          (meaning === 'buyer') === cell.row.index <= lastItem,
+      )
       .flatMap((label) => {
         const name = nameUnder(print, label);
         // On a slip under the invoice, a bare "To" is where the payment goes.

@@ -58,7 +58,8 @@ export function isName(text: string): boolean {
     /[@:%!?]|capital de|www\.|http|(?!(?:19|20)\d\d [a-z])\d{4}/.test(lower)
   )
     return false;
-  if (legalFormEnd(text) > 0) return !/^[*•-]|^\p{Ll}+ \p{Ll}+ | \p{Ll}{5,} \p{Ll}{5,} \p{Lu}/u.test(text);
+  if (legalFormEnd(text) > 0)
+    return !/^[*•-]|^\p{L}+ \p{Ll}+ \p{Ll}{3,} \p{Ll}{4,} |^\p{Ll}+ \p{Ll}+ | \p{Ll}{5,} \p{Ll}{5,} \p{Lu}/u.test(text);
   const covers = (phrases: { start: number; end: number }[]): boolean =>
     phrases.reduce((letters, { start, end }) => letters + end - start, 0) >= lower.replace(/[^a-z]/g, '').length;
   const isLabel = [LABELS, SUM_WORDS, COLUMN_WORDS, NAME_WORDS].some((phrases) => covers(phrases.in(lower)));
@@ -98,4 +99,10 @@ export function isSameName(a: string, b: string): boolean {
   const begins = (long: string, short: string): boolean =>
     long.split(' ').some((_, at, words) => words.slice(0, at + 1).join('') === short.replaceAll(' ', ''));
   return a !== '' && b !== '' && (begins(a, b) || begins(b, a));
+}
+
+/** Whether a logo such as "HSH" or "E.S.F" has the capitals of a name, with or without those of its legal form. */
+export function isInitialsOf(logo: string, name: string): boolean {
+  const letters = logo.replaceAll('.', '');
+  return /^\p{Lu}{3,5}$/u.test(letters) && (name.match(/(?<!\p{L})\p{Lu}/gu) ?? []).join('').startsWith(letters);
 }

@@ -4,7 +4,6 @@ import { datesIn } from '../page/dates.js';
 import { whole } from '../page/layout.js';
 import type { Print } from '../page/print.js';
 import type { Body } from './items.js';
-import type { Mention } from './mentions.js';
 import { isAddress, isName, isSameName, nameKey } from './names.js';
 import { type Party, SIGNS, scoreParties } from './signs.js';
 import { type TaxIds, taxIdsOf } from './tax-ids.js';
@@ -25,6 +24,10 @@ export function partyNamed({ all }: Parties, name: string): Party | undefined {
     all.find((party) => party.mentions.some((mention) => nameKey(mention.value) === key)) ??
     all.find((party) => isSameName(nameKey(party.name.value), key))
   );
+}
+
+function holdsAccount({ mentions }: Party): boolean {
+  return mentions.some(({ label }) => label === 'accountHolder');
 }
 
 /** A bank or a factor that is named only as the one to pay. */
@@ -65,18 +68,22 @@ export function partiesOf(print: Print, body: Body, buyerName?: string): Parties
   const unplaced = all.filter(
     (party) => party.name.address !== null && !party.mentions.some(({ cell }) => buyersCells.has(cell)),
   );
-  const isLetterhead = (name: Mention): boolean =>
+  // Under a headline that the rest of the page bears out, the words over the address are its slogan.
+  const isLetterhead = ({ name, isVouchedFor }: Party): boolean =>
     name === first &&
     layout.isLarge(name.cell) &&
-    unplaced.length <= (buyersCells.size > 0 ? 0 : 1) &&
+    (isVouchedFor || all.length > 1 || buyersCells.size > 0) &&
+    !labels.in(name.cell).some(({ meanings }) => meanings.includes('invoice title')) &&
+    unplaced.filter((other) => !isVouchedFor || other.name.hasLegalForm || !name.block.includes(other.name.cell))
+      .length <= (buyersCells.size > 0 ? 0 : 1) &&
     !labels.meaning('supplier').some(({ cell, start, end }) => start === 0 && end >= cell.text.length - 1);
-  const isFirm = ({ name, mentions: own }: Party): boolean =>
-    name.hasLegalForm ||
-    name.address !== null ||
-    name.overContacts ||
-    isLetterhead(name) ||
-    name.label === 'supplier' ||
-    (own.some(({ label }) => label === 'accountHolder') && print.spansOf(name.value).length > 1);
+  const isFirm = (party: Party): boolean =>
+    party.name.hasLegalForm ||
+    party.name.address !== null ||
+    party.name.overContacts ||
+    isLetterhead(party) ||
+    party.name.label === 'supplier' ||
+    (holdsAccount(party) && print.spansOf(party.name.value).length > 1);
   // In the small print, words over an address are more often its heading than another firm.
   const isCaption = ({ mentions }: Party): boolean =>
     mentions.every(({ cell, hasLegalForm, label }) => cell.row.index > lastItem && !hasLegalForm && !label);
@@ -117,9 +124,10 @@ export function partiesOf(print: Print, body: Body, buyerName?: string): Parties
     supplier.score >= CLEAR.score &&
     !hasNamelessRival(supplier) &&
     (isLabelled || !others.some(hasOwnClaim)) &&
+    (supplier.isVouchedFor || supplier.name === first || !others.some(holdsAccount)) &&
     !isLender(supplier) &&
     !isOneOfTwoLines(print, supplier) &&
-    (!isCaption(supplier) || supplier.score > CLEAR.score + 1) &&
+    (!isCaption(supplier) || supplier.score > CLEAR.score + 1 || (buyersCells.size > 0 && unplaced.length === 1)) &&
     rivals.every(({ score }) => supplier.score - score >= CLEAR.lead) &&
     // A brand in the letterhead may belong to a firm of another name in the small print.
     (supplier.name.hasLegalForm ||

@@ -4,7 +4,7 @@ import { type Cell, overlap } from '../page/layout.js';
 import type { Print } from '../page/print.js';
 import type { Body } from './items.js';
 import { type Mention, mentionsIn } from './mentions.js';
-import { isAddress, isSameName, nameKey } from './names.js';
+import { isAddress, isInitialsOf, isSameName, nameKey } from './names.js';
 
 export interface Party {
   /** Its fullest spelling. */
@@ -66,6 +66,7 @@ function grouped(mentions: Mention[]): Mention[][] {
       mention.hasLegalForm
         ? one.key.replaceAll(' ', '') === key.replaceAll(' ', '')
         : isSameName(one.key, key) ||
+          one.mentions.some(({ value }) => isInitialsOf(mention.value, value)) ||
           one.mentions.some(
             ({ cell, hasLegalForm }) =>
               hasLegalForm &&

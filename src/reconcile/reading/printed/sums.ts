@@ -22,6 +22,8 @@ export interface Sum {
   partial: boolean;
 }
 
+/** Each line is rounded by itself, so their sum may be a cent or two from a total that was not. */
+export const SLACK = 0.02;
 const MAX_UNKNOWN_WORDS = 4;
 /** How far above its amount a label may be, as a share of the font size. */
 const LABEL_ABOVE = 3.6;
@@ -220,7 +222,8 @@ function sumsOf(print: Print, run: Run): Sum[] {
       figure.cell === label?.cell
         ? unknownWords === 0 && (role !== 'tax' || rate !== null)
         : textOf(figure) === figure.cell.text;
-    const isCount = !isMoney(figure) && (unknownWords > 1 || !standsAlone || figure.amount.length > 8);
+    const isCount =
+      !isMoney(figure) && (unknownWords > 1 || !standsAlone || figure.amount.length > 8 || /^0\d/.test(textOf(figure)));
     const isAmount = !isCount && !MEASURE.test(figure.cell.plain.slice(figure.end));
     const kept = role === 'gross' && partial ? 'total' : role;
     return { figure, role: isAmount ? kept : null, label: label ?? left?.label ?? null, unknownWords, rate, partial };
