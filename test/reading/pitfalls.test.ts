@@ -69,6 +69,39 @@ describe('the reader in code', () => {
   it.each<[string, Parts, object?]>([
     ['nothing odd', {}],
     [
+      'dinars with three decimals',
+      {
+        lines: PLAIN.lines.replaceAll('.00', '.000'),
+        sums: sums('Subtotal|130.000', 'VAT 20%|26.000', 'Total|KWD 156.000'),
+      },
+      { currency: 'KWD' },
+    ],
+    ['words over figures, and no headings', { lines: 'Bolts, galvanised\n|2|50.00|100.00\n\nNuts\n|3|10.00|30.00' }],
+    [
+      'the name of a tax in each line',
+      {
+        lines: 'Description|Qty|Price|Taxes|Tax rate|Amount\nBolts|2|50.00|VAT|20%|120.00\nNuts|3|10.00|VAT|20%|36.00',
+      },
+    ],
+    [
+      'a name with no address that comes again at the foot',
+      { from: 'Brindlewick Works', foot: 'Brindlewick Works' },
+      { supplier: 'Brindlewick Works' },
+    ],
+    [
+      'a floor that looks like a legal form',
+      { ...GERMAN, from: 'Jo Marsh\nParkallee 7 (EG), 04109 Leipzig\nTelefon: 0341 555666' },
+      { supplier: 'Jo Marsh', currency: 'EUR' },
+    ],
+    [
+      'the supplier only on a payment slip',
+      {
+        from: 'Harbour Foods Ltd\n12 Dock Road\nHull HU1 2CD',
+        to: '',
+        foot: `Payable to\n${PLAIN.from}\n\n\nZahlbar durch\nHarbour Foods Ltd\n12 Dock Road`,
+      },
+    ],
+    [
       'headings that are not understood',
       { lines: 'Wares|Grade|Worth|Levy\nBolts|A|100.00|0\nNuts and washers|B|30.00|0' },
     ],
@@ -709,6 +742,14 @@ describe('the reader in code', () => {
     [
       'tax within the prices that its rate does not give',
       { sums: sums('incl. VAT 20%|5.00', 'Total|£130.00', 'incl. VAT 20%|21.00') },
+    ],
+    [
+      'a total and a payment among the lines',
+      {
+        lines:
+          'Description|||Amount\nRoom|||100.00\nMeals|||30.00\nTotal of the stay in March|||130.00\nUPI transfer|||-130.00',
+        sums: sums('Total|£130.00'),
+      },
     ],
     ['a credit slip', { title: 'CREDIT SLIP' }],
     ['a site of the work', { from: '', facts: '\n\nProject\nRiverside Homes Ltd\n7 Depot Road\nYork YO1 7HH' }],

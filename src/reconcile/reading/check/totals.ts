@@ -196,7 +196,7 @@ function checkArithmetic({ print }: Survey, sums: Sum[], invoice: Invoice, proof
   const isNetPrinted = sums.some(({ figure }) => sameSize(figure.value, net, slack));
   const isByRate = rates.some((rate) => same((net * rate) / 100, tax, SLACK));
   const isUnproved =
-    new Set(rates).size === 1 ||
+    new Set(rates.length > 0 ? rates : percentagesAmong(print.figures)).size === 1 ||
     print.layout.scanned ||
     !sameSize(Math.max(...taxesIn(sums).map(Math.abs)), tax, SLACK);
   if (pricesIncludeTax && tax > 0 && !isNetPrinted && !isByRate && isUnproved)
@@ -244,6 +244,20 @@ function checkNothingLeftOut(
   const isNot = (sum: Sum): boolean => sum.figure.value !== 0 && sum.unknownWords <= 2;
   if (size(taxTotal) === 0 && (taxTotal !== null || netTotal === null || size(netTotal) === size(grossTotal)))
     raise('tax', withRole(sums, 'tax').find(isNot), taxTotal);
+  else
+    raise(
+      'tax',
+      withRole(sums, 'tax').find(
+        (sum) =>
+          isNot(sum) &&
+          !sum.partial &&
+          sum.rate !== null &&
+          taxTotal !== null &&
+          Math.abs(sum.figure.value) > size(taxTotal) + SLACK &&
+          !isAny(sum, netTotal, grossTotal),
+      ),
+      taxTotal,
+    );
   const share = size(taxTotal) === 0 ? shareOfTax(print, sums, invoice) : undefined;
   if (share) proof.doubt('The document shows tax that was not read.', share.amount, taxTotal);
   if (size(amountDue) === 0 || size(amountDue) === size(grossTotal))

@@ -4,6 +4,7 @@ import { plain, REMARKS, SUM_WORDS } from '../languages/phrases.js';
 import { datesIn } from '../page/dates.js';
 import { same, sameSize, total } from '../page/figures.js';
 import { type Cell, overlap, textOf, whole } from '../page/layout.js';
+import { headingsAt } from '../printed/columns.js';
 import { piecesIn } from '../printed/item.js';
 import { type Sum, type SumRole, USUAL_RATES, understood, withRole } from '../printed/sums.js';
 import type { Survey } from '../printed/survey.js';
@@ -16,6 +17,7 @@ const SIGNS: [message: string, sign: Sign][] = [
   ['A credit note with a negative total may give a credit or take one back.', negativeCredit],
   ['The document has a tax rate, but no tax was found.', rateWithoutTax],
   ['The last line may be the tax.', taxAsLine],
+  ['A line may be the sum of those above it.', totalAsLine],
   ['A line may be a payment or an earlier balance.', balanceAsLine],
   ['A row without a price may or may not be a line.', unpricedRow],
   ['An amount among the totals may change the invoice, or only what is left to pay.', lateAdjustment],
@@ -36,11 +38,11 @@ export function bodyDoubts(survey: Survey, invoice: Invoice): Finding[] {
 }
 
 /** No line can have been missed on a page with no table, whose only amounts are a net, its tax and their sum. */
-function hasOnlyTotals({ print, sums, firstRow }: Survey, invoice: Invoice): boolean {
+function hasOnlyTotals({ print, sums }: Survey, invoice: Invoice): boolean {
   const totals = [invoice.netTotal, invoice.taxTotal, invoice.grossTotal].map(Number);
   const isTotal = ({ role, unknownWords, figure }: Sum): boolean =>
     role === 'aside' || (role !== null && unknownWords <= 1 && totals.some((value) => same(value, figure.value)));
-  return firstRow === print.layout.rows.length && !isUntaxed(invoice) && sums.every(isTotal);
+  return !isUntaxed(invoice) && sums.every(isTotal) && !print.layout.rows.some((row) => headingsAt(print, row, false));
 }
 
 function isUntaxed({ taxTotal }: Invoice): boolean {
@@ -86,6 +88,19 @@ function taxAsLine(invoice: Invoice, { items }: Survey): string | null | undefin
   const isShare =
     last.quantity === null && USUAL_RATES.some((rate) => same((others * rate) / 100, Number(last.amount), 0.011));
   return isCalledTax || isShare ? (last.description ?? last.amount) : null;
+}
+
+function totalAsLine({ lines }: Invoice): string | null | undefined {
+  let above = 0;
+  return lines.find((line) => {
+    const isSum =
+      line.quantity === null &&
+      above > 0 &&
+      same(above, Number(line.amount)) &&
+      (line.description === null || wordsOf(line).has('total'));
+    above += Number(line.amount);
+    return isSum;
+  })?.amount;
 }
 
 /** Where tax is charged on the lines, it shows that a deposit among them lowers the net. */

@@ -94,7 +94,7 @@ export const english: Language = {
       'addressed to|invoice recipient|recipient details|bill to party|sold to party|bill to name|bill to customer|' +
       'details of receiver|importer|patient|patient name|tenant|invoicing address|invoicing and shipping address|' +
       'billing and shipping address|customer billing address|billed to name|receipt for|receipt to|for|' +
-      'payment address|details of reciever',
+      'payment address|details of reciever|patient information|patient details',
     shipTo:
       'ship to|shipped to|deliver to|delivered to|delivery address|shipping address|consignee|service address|' +
       'ship to address|shipping to|delivery to|shipping details|shipping information|delivery details|job address|' +

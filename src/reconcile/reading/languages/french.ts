@@ -54,8 +54,8 @@ export const french: Language = {
     buyer:
       'destinataire|acheteur|facturé à|facturer à|adressé à|adresse de facturation|à|doit|facture à|facturée à|' +
       'client facturé|adresse facturation|adresse du client|nom du client|informations client|coordonnées client|' +
-      'coordonnées du client|pour|vendu à|payable par|informations du client',
-    shipTo: 'adresse de livraison|livré à|livrer à|adresse livraison|expédié à|lieu de livraison',
+      'coordonnées du client|pour|vendu à|payable par|informations du client|facturation',
+    shipTo: 'adresse de livraison|livré à|livrer à|adresse livraison|expédié à|lieu de livraison|livraison',
     name: 'nom|société|raison sociale',
     accountHolder:
       "titulaire|titulaire du compte|bénéficiaire|à l'ordre de|payable à|compte payable à|nom du titulaire|" +

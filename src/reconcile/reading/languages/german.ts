@@ -41,7 +41,8 @@ export const german: Language = {
     dated: 'vom|den',
     dueDate:
       'fällig|fällig am|fällig bis|fälligkeit|fälligkeitsdatum|zahlbar bis|zahlbar bis zum|zahlungsziel|netto bis|' +
-      'zahlungstermin|zahlungsfrist|zu zahlen bis|fällig zum|zahlbar am|fälligkeitstermin|valutadatum',
+      'zahlungstermin|zahlungsfrist|zu zahlen bis|fällig zum|zahlbar am|fälligkeitstermin|valutadatum|' +
+      'zahlbar ohne abzug bis|ohne abzug bis|zahlbar netto bis',
     order:
       'ihre bestellung|ihre bestellung #|ihre bestell #|ihr auftrag|ihr auftrag #|ihre auftrags #|kundenbestell #|' +
       'kundenbestellung|bestell #|bestellreferenz|best #|ihre best #|kundenauftrag|kundenauftrags #|' +

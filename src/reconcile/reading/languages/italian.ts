@@ -84,12 +84,12 @@ export const italian: Language = {
     per: 'per',
     discount: 'sconto|sc|sconti',
     tax: 'aliquota|imposta|aliquota iva',
-    amount: 'importo|totale|imponibile|subtotale|valore|ammontare|netto riga',
+    amount: 'importo|totale|imponibile|subtotale|valore|ammontare|netto riga|' + 'tot|tot lordo|tot netto|lordo|impon',
     basis: 'senza|escl|esclusa|inclusa',
     other: 'data',
   },
   sums: {
-    total: 'totale|importo|ammontare',
+    total: 'totale|importo|ammontare|totali',
     subtotal:
       'subtotale|totale merce|totale parziale|totale merci|netto merce|totale prodotti|totale righe|' +
       'totale competenze',

@@ -40,7 +40,7 @@ export const spanish: Language = {
     order:
       'su pedido|su pedido #|orden de compra|orden de compra #|# de orden de compra|pedido del cliente|' +
       'pedido cliente|# orden de compra|su orden|su # de pedido|# de pedido del cliente|# pedido cliente|s pedido|' +
-      'pedido de compra|# oc|oc #|orden compra',
+      'pedido de compra|# oc|oc #|orden compra|oc|o c',
     someOrder: 'pedido|pedido #|# de pedido|# pedido|orden #|# de orden|# orden|# del pedido',
     sellerOrder: 'nuestro pedido|nuestra referencia',
     buyerReference: 'su referencia|su ref',

@@ -30,6 +30,9 @@ const BEFORE = String.raw`(?<open>\()?(?<minus>^- |(?<=: )- |-)?(?:(?<lead>${MAR
 const AFTER = String.raw`(?<dash>[.,]-{1,2})?(?<trail>-(?![\w-]))?(?<percent> ?%)?(?<close>\))?(?: ?(?<tail>${MARK})(?! ?\d))?(?<last>\)|-$| -$| ?(?:CR|Cr|cr)\b)?`;
 const FIGURE = new RegExp(String.raw`(?<![\p{L}\d.,/#-]|\d:)${BEFORE}(?<digits>${DIGITS})${AFTER}`, 'gu');
 const MAX_DIGITS = 24;
+const CENTS = /(?<![.,]\d?)\d([.,])(?:\d\d|-)(?![\d/]|[.,]\d| ?%|\.)/g;
+const MILS = /\d([.,])\d{3}(?![\d/]|[.,]\d)/g;
+const THREE_DECIMALS = /\b(?:BHD|JOD|KWD|LYD|OMR|TND)\b|Tunisi[ae]/;
 
 export function findFigures(layout: Layout): Map<Cell, Figure[]> {
   const point = decimalPoint(layout.cells);
@@ -42,11 +45,11 @@ export function findFigures(layout: Layout): Map<Cell, Figure[]> {
   );
 }
 
-/** `1.234` can be read in two ways. The document's amounts with cents settle it. With none, it has no decimals. */
+/** `1.234` can be read in two ways. The document's amounts with cents settle it. With none, it has no decimals, unless its currency has three. */
 function decimalPoint(cells: Cell[]): Point | null {
-  const used = cells.flatMap((cell) => [
-    ...cell.text.matchAll(/(?<![.,]\d?)\d([.,])(?:\d\d|-)(?![\d/]|[.,]\d| ?%|\.)/g),
-  ]);
+  const having = (decimals: RegExp): RegExpExecArray[] => cells.flatMap(({ text }) => [...text.matchAll(decimals)]);
+  const cents = having(CENTS);
+  const used = cents.length === 0 && cells.some(({ text }) => THREE_DECIMALS.test(text)) ? having(MILS) : cents;
   const commas = used.filter((match) => match[1] === ',').length;
   if (used.length === 0) return null;
   return commas * 2 > used.length ? ',' : '.';

@@ -49,6 +49,7 @@ const SYMBOLS: Record<string, string> = {
   '₴': 'UAH',
   '₲': 'PYG',
   '₡': 'CRC',
+  'S/': 'PEN',
   RM: 'MYR',
   Rp: 'IDR',
   Ksh: 'KES',

@@ -58,7 +58,7 @@ function rolesOf(heading: string): Role[] {
 }
 
 function isHeading(cell: Cell): boolean {
-  return cell.words.length <= MAX_HEADING_WORDS && rolesOf(cell.plain).length > 0;
+  return cell.words.length <= MAX_HEADING_WORDS && rolesOf(cell.plain).length > 0 && !/\p{L} Inc\.$/u.test(cell.text);
 }
 
 /**
@@ -155,11 +155,16 @@ function completed(columns: Column[]): Column[] {
 
 /** Columns for lines that have no headings in a known language, from the first such line. */
 export function columnsUnder(print: Print, row: Row): Column[] {
-  return row.cells.map((cell) => {
+  const columns = row.cells.map((cell): Column => {
     const isFigure = lettersBeside(print, whole(cell)) <= 4 && print.figuresIn(whole(cell)).length > 0;
     const roles: Role[] = isFigure ? ['quantity', 'price', 'amount', 'discount', 'tax'] : ['description'];
     return { roles, heading: '', known: false, left: cell.left, right: cell.right };
   });
+  // A line's words may stand in the rows above its figures.
+  const [first] = columns;
+  if (first && first.left > UNHEADED_WIDTH && columns.every(holdsFigures))
+    columns.unshift({ ...first, roles: ['description'], left: 0, right: first.left - UNHEADED_WIDTH / 2 });
+  return columns;
 }
 
 /** How many letters a span has, apart from those of its figures' currencies. */

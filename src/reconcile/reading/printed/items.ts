@@ -147,6 +147,9 @@ function walk(print: Print, start: Start): Body {
     if (headings || isFirst) {
       columns = headings?.columns ?? columnsUnder(print, row);
       open = { columns, after: headings?.rows.at(-1), rows: [] };
+      const above = rows[row.index - 1];
+      if (isFirst && above && columns.length > row.cells.length)
+        open.rows.push({ row: above, pieces: piecesOf(print, above, columns), amount: false });
       stretches.push(open);
       if (!hasItems) firstRow = row.index;
       skipTo = row.index + (headings?.rows.length ?? 0);

@@ -15,6 +15,8 @@ export interface Mention extends Found {
   address: 'under' | 'inline' | null;
   /** It opens the page, with a telephone number or an e-mail address under it. */
   overContacts: boolean;
+  /** It opens the page, and stands by itself again under the lines. */
+  isBorneOut: boolean;
   /** Its cell and the lines under it. */
   block: Cell[];
 }
@@ -140,6 +142,11 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
     .filter((cell) => !(cell.text.endsWith(':') && opensParty(print, cell)));
   const inItems = new Set([...headings, ...body.itemCells]);
   const lastItem = body.items.at(-1)?.row.index ?? layout.rows.length;
+  const inFoot = new Set(
+    layout.cells
+      .filter(({ row }) => row.index > lastItem && row.page === layout.rows[lastItem]?.page)
+      .map((cell) => cell.plain),
+  );
   const isPictured = ({ row, words }: Cell): boolean => row.apart && words[0]?.confidence !== undefined;
   const isContact = (cell: Cell): boolean =>
     labels.in(cell).some(({ start, meanings }) => start === 0 && meanings.includes('contact'));
@@ -186,6 +193,7 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
         /^(?:[\p{Lu}&]\S* ?){2,}$/u.test(name.cell.text) &&
         !labels.in(name.cell).some(({ start }) => start === 0) &&
         block.slice(1, 3).some((cell) => CONTACT.test(cell.plain) || isContact(cell)),
+      isBorneOut: name.cell.row.index < OPENING_ROWS && inFoot.has(name.cell.plain),
       block,
     };
   };
@@ -247,7 +255,9 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
       const isTown = above !== undefined && isAddress(above.text) && segmentsOf(whole(found.cell)).length < 4;
       return (
         at === 0 &&
-        (found.address === 'inline' ? !isTown : !continues && (found.address !== null || found.overContacts || isLarge))
+        (found.address === 'inline'
+          ? !isTown
+          : !continues && (found.address !== null || found.overContacts || found.isBorneOut || isLarge))
       );
     })
     .map(({ found }) => found);

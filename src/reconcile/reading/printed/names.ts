@@ -58,7 +58,8 @@ export function isName(text: string): boolean {
     /[@:%!?]|capital de|www\.|http|(?!(?:19|20)\d\d [a-z])\d{4}/.test(lower)
   )
     return false;
-  if (legalFormEnd(text) > 0)
+  // "Parkallee 7 (EG)" is a floor, and no cooperative.
+  if (legalFormEnd(text) > 0 && !/\d \(\w+\)$/.test(text))
     return !/^[*•-]|^\p{L}+ \p{Ll}+ \p{Ll}{3,} \p{Ll}{4,} |^\p{Ll}+ \p{Ll}+ | \p{Ll}{5,} \p{Ll}{5,} \p{Lu}/u.test(text);
   const covers = (phrases: { start: number; end: number }[]): boolean =>
     phrases.reduce((letters, { start, end }) => letters + end - start, 0) >= lower.replace(/[^a-z]/g, '').length;

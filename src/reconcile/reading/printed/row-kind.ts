@@ -3,7 +3,7 @@ import { SUM_WORDS } from '../languages/phrases.js';
 import { type Figure, isMoney } from '../page/figures.js';
 import { textOf } from '../page/layout.js';
 import type { Print } from '../page/print.js';
-import { productsOf } from './arithmetic.js';
+import { productsOf, unprintedAmountOf } from './arithmetic.js';
 import { holdsFigures, lettersBeside, type Piece, type Role } from './columns.js';
 import type { Item } from './item.js';
 import { type Sum, understood } from './sums.js';
@@ -49,6 +49,8 @@ export function kindOf(
 
   const sum = sums.findLast(({ role, label }) => role !== null && label?.cell.row === pieces[0]?.cell.row);
   if (isAmount && hasQuantity && (isProduct || (amount.value !== 0 && productsOf(item, amount).length > 0)))
+    return 'item';
+  if (isAmount && hasQuantity && figuresOf('price').some((price) => price !== amount) && unprintedAmountOf(item, []))
     return 'item';
   // "Including a levy of 4.24" under a line is part of that line's amount.
   const isPart =

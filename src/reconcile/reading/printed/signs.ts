@@ -178,7 +178,12 @@ function scoreMentions(print: Print, body: Body, mentions: Mention[]): Scored {
       // A buyer's address may have its e-mail address too.
       ownsTheDomain: domains.some(
         ({ name, isMail, cell }) =>
-          isShortFor(name, key) && !(isMail && cell.row.index < body.firstRow && around.includes(cell)),
+          isShortFor(name, key) &&
+          !(
+            isMail &&
+            cell.row.index < body.firstRow &&
+            (around.includes(cell) || own.some((one) => isUnder(one.cell, cell)))
+          ),
       ),
       inTheLogo: logos.some((logo) => isShortFor(logo, key)),
       inLetterheadLine: own.some(({ address }) => address === 'inline'),
@@ -227,7 +232,7 @@ function scoreMentions(print: Print, body: Body, mentions: Mention[]): Scored {
       (mention.hasLegalForm ? 8 : 0) +
       (mention.label === 'supplier' || mention.label === 'buyer' ? 4 : 0) +
       (mention.address ? 2 : 0) -
-      (mention.cell.row.apart ? 1 : 0);
+      (mention.cell.row.apart || (!mention.hasLegalForm && mention.value.includes(',')) ? 1 : 0);
     const isVouchedFor =
       signs.labelledSupplier ||
       signs.holdsTheAccount ||
@@ -245,6 +250,12 @@ function scoreMentions(print: Print, body: Body, mentions: Mention[]): Scored {
   });
   all.sort((a, b) => b.score - a.score);
   return { all, first, buyersCells };
+}
+
+function isUnder(name: Cell, line: Cell): boolean {
+  return (
+    Math.abs(line.left - name.left) < 1 && line.row.index > name.row.index && line.row.y - name.row.y < 5 * name.size
+  );
 }
 
 /** One line, in smaller type, with the sender's whole address. */

@@ -51,8 +51,8 @@ function columnThatSums(print: Print, rows: Row[], value: number): Figure[] {
 
 function itemWith(print: Print, amount: Figure): Item {
   const { row } = amount.cell;
-  const columns = columnsUnder(print, row).map((column, at) =>
-    row.cells[at] === amount.cell ? column : { ...column, roles: column.roles.filter((role) => role !== 'amount') },
+  const columns = columnsUnder(print, row).map((column) =>
+    overlap(column, amount) > 0 ? column : { ...column, roles: column.roles.filter((role) => role !== 'amount') },
   );
   return { row, columns, pieces: piecesOf(print, row, columns) };
 }
