@@ -256,6 +256,11 @@ describe('places on the page', () => {
     );
   });
 
+  it('take an amount in large type under the subtotal for the total', () => {
+    const text = FIRM + FACTS + HEADINGS + ROWS + sums('Subtotal|130.00', 'Adjustments|-10.00', '|£120.00');
+    expect(readWith(text, { '£120.00': () => ({ size: 16 }) })).toMatchObject(proved({ grossTotal: '120.00' }));
+  });
+
   it('leave open a headline that nothing else on the page bears out', () => {
     const reading = readWith(`Reed\n\n${FACTS}${BODY}`, { Reed: () => ({ size: 20 }) });
     expect(reading.doubts).toMatchObject([{ message: expect.stringContaining('who the supplier is') }]);

@@ -68,6 +68,21 @@ const GERMAN = {
 describe('the reader in code', () => {
   it.each<[string, Parts, object?]>([
     ['nothing odd', {}],
+    ['a postcode beside a label whose value is under it', { number: 'Invoice number|BS1 5BD\nBF-501' }],
+    ['an order that begins with a word for one', { facts: 'Vs. ordine: ODA 188' }, { orderReference: 'ODA 188' }],
+    [
+      'a word for "number" after the label of an order',
+      { facts: 'Rif. Vs. ordine n. 77/A del 09/02/2026' },
+      { orderReference: '77/A' },
+    ],
+    ['rand', { sums: PLAIN.sums.replace('£', 'R') }, { currency: 'ZAR' }],
+    ['a name over a tax number', { from: 'Brindlewick Works\nVAT no: GB111222333' }, { supplier: 'Brindlewick Works' }],
+    [
+      'a firm over its owner, and its own domain',
+      { from: 'Brindlewick Works\nJo Marsh\n4 Mill Road\nwww.brindlewickworks.example' },
+      { supplier: 'Brindlewick Works' },
+    ],
+    ['a word for the sender among the facts of transport', { foot: 'Mittente|Vendita' }],
     [
       'dinars with three decimals',
       {
@@ -751,6 +766,8 @@ describe('the reader in code', () => {
         sums: sums('Total|£130.00'),
       },
     ],
+    ['"Your no" beside a number', { facts: 'Your no: R-3390' }],
+    ['a number in a sentence that may be an order', { ...GERMAN, facts: 'zur Auftragsnummer 518844170932' }],
     ['a credit slip', { title: 'CREDIT SLIP' }],
     ['a site of the work', { from: '', facts: '\n\nProject\nRiverside Homes Ltd\n7 Depot Road\nYork YO1 7HH' }],
   ])('doubts a page with %s', (_, parts) => expect(read(parts).doubts).not.toEqual([]));

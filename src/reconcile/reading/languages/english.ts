@@ -98,7 +98,8 @@ export const english: Language = {
     shipTo:
       'ship to|shipped to|deliver to|delivered to|delivery address|shipping address|consignee|service address|' +
       'ship to address|shipping to|delivery to|shipping details|shipping information|delivery details|job address|' +
-      'site address|job site|service location|details of consignee|ship to party|shipment address',
+      'site address|job site|service location|details of consignee|ship to party|shipment address|' +
+      'service usage address|usage address',
     name: 'name|company|company name|business name',
     accountHolder:
       'account holder|account name|beneficiary|beneficiary name|payable to|pay to|remit to|checks payable to|' +
@@ -150,7 +151,7 @@ export const english: Language = {
     possibleOrder:
       'your ref|your reference|your ref #|your reference #|customer ref|customer reference|customer reference #|' +
       'customer ref #|client reference|client ref|cust ref|work order|work order #|requisition #|call off #|' +
-      'release #|reference|ref',
+      'release #|reference|ref|your no',
     paymentDate: 'payment date|date paid|paid on|paid date|date of payment',
   },
   columns: {

@@ -8,7 +8,8 @@ export const italian: Language = {
       'fattura|fattura di vendita|fattura immediata|fattura differita|fattura accompagnatoria|fattura elettronica|' +
       'parcella|fatt|fattura ordinaria|fattura commerciale|fattura semplificata|fattura di cortesia|' +
       'fattura cliente|ft|fattura fiscale|' +
-      'fattura immediata di vendita|fattura differita di vendita|fattura accompagnatoria di vendita',
+      'fattura immediata di vendita|fattura differita di vendita|fattura accompagnatoria di vendita|' +
+      'fattura accomp|fattura diff|fattura imm',
     receipt: 'ricevuta|ricevuta fiscale',
     'credit-note': 'nota di credito|nota credito|nota di accredito',
     part: 'fattura a saldo',

@@ -87,7 +87,14 @@ export class Labels {
     );
     // In a row of labels over a row of values, or in two columns of them, the cell beside has a label of its own above.
     const over = right && under && this.layout.next(right.cell, -1);
-    return (over && this.beginsWithLabel(over) ? under : (right ?? under)) ?? null;
+    // A value that is set close under its label is plainer than a line of the address that stands beside both.
+    const isSetUnder =
+      under?.start === 0 &&
+      under.end === under.cell.text.length &&
+      !label.cell.text.endsWith(':') &&
+      under.cell.row.y - label.cell.row.y < 1.8 * label.cell.size &&
+      Math.min(Math.abs(under.cell.left - label.cell.left), Math.abs(under.cell.right - label.cell.right)) < 1;
+    return (isSetUnder || (over && this.beginsWithLabel(over)) ? under : (right ?? under)) ?? null;
   }
 
   /** In a form of boxes, a label stands at the top left of its box, and its value may stand at the bottom right. */

@@ -50,6 +50,7 @@ const SYMBOLS: Record<string, string> = {
   '₲': 'PYG',
   '₡': 'CRC',
   'S/': 'PEN',
+  R: 'ZAR',
   RM: 'MYR',
   Rp: 'IDR',
   Ksh: 'KES',
@@ -67,8 +68,13 @@ const SYMBOLS: Record<string, string> = {
   Fr: 'CHF',
 };
 
+/** One letter is a symbol only right before an amount with cents. */
 const symbols = Object.keys(SYMBOLS).map((symbol) =>
-  /^\p{L}+$/u.test(symbol) ? String.raw`${symbol}(?![\p{L}/-])\.?` : symbol.replace('$', String.raw`\$`),
+  /^[A-Z]$/.test(symbol)
+    ? String.raw`${symbol}(?= ?\d[\d ,]{0,12}[.,]\d\d(?![\d.,/-]))`
+    : /^\p{L}+$/u.test(symbol)
+      ? String.raw`${symbol}(?![\p{L}/-])\.?`
+      : symbol.replace('$', String.raw`\$`),
 );
 
 /** A pattern for any code or symbol. */

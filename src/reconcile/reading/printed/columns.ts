@@ -42,7 +42,13 @@ function rolesOf(heading: string): Role[] {
   if (heading.endsWith(':') && LABELS.meaningsIn(heading).has('buyer')) return ['margin'];
   if (has('buyerItem')) return ['buyerItem'];
   if (has('discount') && !has('basis')) return has('tax') ? ['discount', 'tax'] : ['discount'];
-  if (has('tax') && !has('basis') && !has('price') && !(has('quantity') && !heading.startsWith('tax'))) return ['tax'];
+  if (
+    has('tax') &&
+    !has('basis') &&
+    (!has('price') || /^tax\w*\W.*fees/.test(heading)) &&
+    !(has('quantity') && !heading.startsWith('tax'))
+  )
+    return ['tax'];
   if (has('quantity') && has('price', 'unitPrice') && / [x×@&] /.test(heading)) return ['price', 'quantity'];
   if (has('unitPrice') || (has('price', 'amount') && has('unit', 'per'))) return ['price'];
   if (has('quantity') && !has('price', 'other') && !has('description')) return ['quantity'];

@@ -87,7 +87,7 @@ export class Contest {
         .meaning('supplier')
         .some(
           ({ cell, start, end }) =>
-            start === 0 && (end >= cell.text.length - 1 || (!isVouchedFor && cell.text[end] === ':')),
+            !isVouchedFor && start === 0 && (end >= cell.text.length - 1 || cell.text[end] === ':'),
         )
     );
   }
@@ -162,8 +162,15 @@ export class Contest {
   /** Of two lines of words over an address, either may be the firm, and the other a person or a slogan. */
   private isOneOfTwoLines(): boolean {
     const { layout } = this.print;
-    const { name, mentions } = this.leader;
-    if (name.hasLegalForm || mentions.length > 1 || name.address !== 'under' || layout.isLarge(name.cell)) return false;
+    const { name, mentions, signs } = this.leader;
+    if (
+      name.hasLegalForm ||
+      signs.ownsTheDomain ||
+      mentions.length > 1 ||
+      name.address !== 'under' ||
+      layout.isLarge(name.cell)
+    )
+      return false;
     const neighbours = [layout.next(name.cell, -1, 5), ...(name.block.length > 2 ? name.block.slice(1, 2) : [])];
     return neighbours.some(
       (cell) =>

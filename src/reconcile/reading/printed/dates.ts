@@ -71,7 +71,7 @@ export function datesOf(print: Print, body: Body, heading: Heading, origin: Orig
       neighbour !== undefined && start === 0 && (/:$|dat/.test(neighbour.plain) || isCaption(neighbour));
     const isAlone =
       /^(?:.?|,? \d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)$/.test(cell.plain.slice(end)) &&
-      ((/^(?:[a-z. '-]{2,30},? (?:den |le |il |a |am )?)?$/.test(cell.plain.slice(0, start)) &&
+      ((/^(?:[a-z. '-]{2,30},? (?:den |le |il |li |a |am )?)?$/.test(cell.plain.slice(0, start)) &&
         cell.words.length <= 7) ||
         (cell.text.slice(0, start).endsWith(', ') && isAddress(cell.text.slice(0, start))));
     const hasLabel = labels.in(cell).some(({ meanings }) => !meanings.includes('dated') && !meanings.includes('buyer'));

@@ -1,7 +1,7 @@
 /** What arithmetic adds to the labels of the sums, such as a tax that is printed only as a rate and that the total bears out. */
 import { SUM_WORDS } from '../languages/phrases.js';
 import { amountOf, type Figure, isMoney, percentagesAmong, same, sameSize, total } from '../page/figures.js';
-import { whole } from '../page/layout.js';
+import { overlap, whole } from '../page/layout.js';
 import type { Print } from '../page/print.js';
 import { taxRateOf, unprintedAmountOf } from './arithmetic.js';
 import { figuresIn, type Item } from './item.js';
@@ -52,6 +52,19 @@ function withNetAndGrossInOrder(sums: Sum[]): Sum[] {
     : sums;
 }
 
+/** Where no total has a label, an amount in large type with no words, under a subtotal, is the total. */
+function withLargeTotal({ layout }: Print, sums: Sum[]): Sum[] {
+  const subtotal = withRole(sums, 'subtotal').at(-1);
+  if (!subtotal || withRole(sums, 'total', 'gross', 'due').some(({ figure }) => figure.value !== 0)) return sums;
+  const large = sums
+    .slice(sums.indexOf(subtotal))
+    .find(
+      ({ role, label, figure }) =>
+        !role && !label && layout.isLarge(figure.cell) && overlap(figure, subtotal.figure) > 0,
+    );
+  return sums.map((sum) => (sum === large ? { ...sum, role: 'total', partial: false } : sum));
+}
+
 const ROUNDED = /round|arrondi|gerundet|afgerond|redondead|arrotondat/;
 
 /** A "Rounded total" after the gross is what is due, and what lies between them is its rounding. */
@@ -79,7 +92,7 @@ function withoutCashDiscount(print: Print, sums: Sum[]): Sum[] {
 /** Adds a discount or tax that has no amount of its own, if the lines come to a printed total with it. */
 export function withImpliedSums(print: Print, body: Body): Body {
   const { items } = body;
-  const sums = withoutCashDiscount(print, withRoundedTotal(withNetAndGrossInOrder(body.sums)));
+  const sums = withoutCashDiscount(print, withRoundedTotal(withNetAndGrossInOrder(withLargeTotal(print, body.sums))));
   const nets = netsOf(items, sums);
   const start = total(nets);
   const discounts = withRole(sums, 'discount').length > 0 ? [] : percentagesOf(print, body, 'discount');

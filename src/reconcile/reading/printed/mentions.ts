@@ -13,7 +13,7 @@ export interface Mention extends Found {
   hasLegalForm: boolean;
   /** An address follows it: in the lines under it, or in its own line as in a letterhead. */
   address: 'under' | 'inline' | null;
-  /** It opens the page, with a telephone number or an e-mail address under it. */
+  /** It opens the page, with a telephone number, an e-mail address or a tax number under it. */
   overContacts: boolean;
   /** It opens the page, and stands by itself again under the lines. */
   isBorneOut: boolean;
@@ -27,7 +27,7 @@ const OPENING_ROWS = 4;
 const BANK_DETAIL = /\b(?:bank|iban|bic|swift|sort code|routing|bsb|ifsc)/;
 const BANK_ROWS = 4;
 const SEPARATOR =
-  / ?[·•●|│∙▪] ?| - |,(?! ?(?:Inc|LLC|Ltd|L\.L\.C|S\.? ?[ALR]|LLP|INC|LTD|Limited|Niederlassung|[Ss]uccursale|[Ss]ucursal|\w+ Branch)) ?/g;
+  / ?[·•●|│∙▪] ?| - |,(?! ?(?:Inc|LLC|Ltd|L\.L\.C|S\.? ?[ALR]|C\.B\.|LLP|INC|LTD|Limited|Niederlassung|[Ss]uccursale|[Ss]ucursal|\w+ Branch)) ?/g;
 const CONTACT = /\w@\w|www\.|^(?:phone|tel)\b.*\d{3}|^\+?[\d(][\d ()]{2,8}[ -]\d{3,4}[ -]\d{4}$|^\+\d[\d ().-]{8,}$/;
 
 function segmentsOf(span: Span): Found[] {
@@ -149,7 +149,9 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
   );
   const isPictured = ({ row, words }: Cell): boolean => row.apart && words[0]?.confidence !== undefined;
   const isContact = (cell: Cell): boolean =>
-    labels.in(cell).some(({ start, meanings }) => start === 0 && meanings.includes('contact'));
+    labels
+      .in(cell)
+      .some(({ start, meanings }) => start === 0 && (meanings.includes('contact') || meanings.includes('taxId')));
   const isStreet = (cell: Cell): boolean =>
     HOUSE_NUMBER.test(cell.text) &&
     labels.in(cell).every(({ start }) => start > 0) &&
@@ -216,7 +218,9 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
         // On a slip under the invoice, a bare "To" is where the payment goes.
         const isOnSlip = meaning === 'buyer' && label.end <= 3 && label.cell.row.index > lastItem;
         return name ? [mention(name, isOnSlip ? 'accountHolder' : meaning)] : [];
-      }),
+      })
+      // Under the lines, a word for the sender with no address may be about the transport.
+      .filter((one) => one.cell.row.index < lastItem || isPlainlyParty(one)),
   );
   // "Company: Acme Ltd" gives a name, and does not say whose.
   const named = labels

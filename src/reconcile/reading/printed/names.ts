@@ -4,6 +4,9 @@ import { isCountry, US_ADDRESS } from './countries.js';
 
 const POSTCODE =
   /(?:^|[ ,-])\d{4,6}(?: ?[A-Z]{2})?,? \p{L}|\p{L}[,.]? (?:- )?\d{4,6}(?:-\d{4})?(?:$|,| \p{Lu})|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z][A-Z\d]\b/u;
+/** The heading of a part of the page, such as "Payment info". */
+const SECTION =
+  / (?:info|information|details|instructions|summary|address)$|^(?:informations|informazioni|informacion|datos|dati|detalles|dettagli) |(?:informationen|gegevens)$/;
 const MAX_NAME_WORDS = 8;
 
 /** Where its legal form ends, or 0. A form of two letters, such as "SE" or "Co", counts only in capitals or with a dot. */
@@ -77,6 +80,7 @@ export function isName(text: string): boolean {
     /^(?:hi|hello|dear|hallo|bonjour|hola) /.test(lower);
   return (
     !isLabel &&
+    !SECTION.test(lower) &&
     !isStreetName(text) &&
     !isFact &&
     !isSentence &&

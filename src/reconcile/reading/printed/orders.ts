@@ -39,9 +39,14 @@ function isPlainlyShort({ cell, start, end, value }: Found): boolean {
 /** The orders under the plainest label, and any that say themselves what they are, as "PO-1042" does. */
 export function ordersIn({ labels, layout }: Print, body: Body): Found[] {
   const codes = codeCells(body);
+  const numberWordAfter = (label: Labelled): Labelled =>
+    labels
+      .in(label.cell)
+      .find(({ start, meanings }) => start === labels.rest(label).start && meanings.includes('documentNumber')) ??
+    label;
   const listed = (some: Labelled[]): Found[] =>
     labels
-      .values(some, identifier)
+      .values(some.map(numberWordAfter), identifier)
       .flatMap(withFurther)
       .flatMap((order) => [order, ...listedUnder(layout, order)])
       .filter((order) => (compact(order.value).length >= 3 || isPlainlyShort(order)) && !TELEPHONE.test(order.value));
@@ -71,7 +76,10 @@ export function ordersIn({ labels, layout }: Print, body: Body): Found[] {
       ? { ...found, start: found.start - 3, value: `PO ${found.value}` }
       : found,
   );
-  return [...withPrefix, ...prefixed, ...loose];
+  // "Your order: OC 188" is found whole, and as 188 after the label "OC".
+  const isPart = (found: Found): boolean =>
+    withPrefix.some(({ cell, start, end }) => cell === found.cell && start < found.start && end === found.end);
+  return [...withPrefix.filter((found) => !isPart(found)), ...prefixed, ...loose];
 }
 
 /** The roots of the words for an order, in the languages whose labels are known and in some others. */
@@ -98,7 +106,7 @@ export function possibleOrdersIn({ labels, layout }: Print, { itemCells, firstRo
     .meaning('possibleOrder')
     .filter(
       ({ opens, start, end, cell }) =>
-        opens && (cell.row.index < firstRow || cell.text.slice(start, end).includes(' ')),
+        (opens || end - start > 12) && (cell.row.index < firstRow || cell.text.slice(start, end).includes(' ')),
     );
   // Under a plain label, a very short number or a code without digits.
   const odd = labels

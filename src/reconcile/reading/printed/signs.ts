@@ -14,6 +14,7 @@ export interface Party {
   score: number;
   /** Something other than its place in the head speaks for it. */
   isVouchedFor: boolean;
+  signs: Record<keyof typeof SIGNS, boolean>;
 }
 
 export interface Scored {
@@ -171,7 +172,7 @@ function scoreMentions(print: Print, body: Body, mentions: Mention[]): Scored {
     ]);
     const key = nameKey(own[0]?.value ?? '').replaceAll(' ', '');
     const isBuyer = own.some(isOfTheBuyer);
-    const signs: Record<keyof typeof SIGNS, boolean> = {
+    const signs: Party['signs'] = {
       labelledSupplier: own.some(({ label }) => label === 'supplier'),
       labelledBuyer: isBuyer,
       holdsTheAccount: own.some(({ label }) => label === 'accountHolder'),
@@ -245,7 +246,7 @@ function scoreMentions(print: Print, body: Body, mentions: Mention[]): Scored {
       mentions: own,
       score,
       isVouchedFor,
-      ...{ signs },
+      signs,
     };
   });
   all.sort((a, b) => b.score - a.score);
