@@ -232,13 +232,19 @@ function checkNothingLeftOut(
     );
   });
   // In words that are not understood, a total still shows as the one that was read plus another printed amount.
+  // Where only a subtotal was read, the total may also be that much less.
   const amounts = sums
     .map(({ figure }) => Math.abs(figure.value))
     .filter((value) => value > 0 && value <= size(grossTotal) * HIGHEST_TAX_RATE);
+  const isSubtotal = gross?.role === 'net' || gross?.role === 'subtotal';
   const withMore = sums
-    .filter((sum) => (sum.role === null || gross?.role === 'net' || gross?.role === 'subtotal') && isAfterGross(sum))
+    .filter((sum) => (sum.role === null || isSubtotal) && isAfterGross(sum))
     .slice(0, 50)
-    .find(({ figure }) => amounts.some((value) => sameSize(figure.value, size(grossTotal) + value)));
+    .find(({ figure }) =>
+      amounts.some((value) =>
+        [value, ...(isSubtotal ? [-value] : [])].some((more) => sameSize(figure.value, size(grossTotal) + more)),
+      ),
+    );
   raise('a total or an amount due', higherTotal(sums, invoice) ?? other ?? withMore, amountDue ?? grossTotal);
 
   const isNot = (sum: Sum): boolean => sum.figure.value !== 0 && sum.unknownWords <= 2;
