@@ -257,8 +257,7 @@ describe('places on the page', () => {
   });
 
   it('take an amount in large type under the subtotal for the total', () => {
-    const text =
-      FIRM + FACTS + HEADINGS + ROWS + `${sums('Subtotal|130.00', 'Adjustments|-10.00')}\n${sums('|£120.00')}`;
+    const text = `${FIRM + FACTS + HEADINGS + ROWS}${sums('Subtotal|130.00', 'Adjustments|-10.00')}\n\n\n\n\n${sums('|£120.00')}`;
     expect(byCode(text).doubts).not.toEqual([]);
     expect(readWith(text, { '£120.00': () => ({ size: 16 }) })).toMatchObject(proved({ grossTotal: '120.00' }));
   });

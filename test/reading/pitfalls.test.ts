@@ -68,6 +68,50 @@ const GERMAN = {
 describe('the reader in code', () => {
   it.each<[string, Parts, object?]>([
     ['nothing odd', {}],
+    [
+      "the order's line in a column",
+      { facts: 'PO number: 4400127', lines: coded('PO line #', '1', '2') },
+      { orderReference: '4400127' },
+    ],
+    [
+      'a balance of crates before the amount due',
+      {
+        sums: underTotal('Balance of crates|0.00', 'Amount due|£156.00'),
+        foot: 'The amount will be debited from your account.',
+      },
+    ],
+    [
+      'a web site over the address',
+      { from: 'brindlewick.example\n4 Mill Road\nLeeds LS1 4AB', foot: 'Payable to: Brindlewick Ltd' },
+    ],
+    [
+      '"Net 30" before a number',
+      {
+        facts: '\nTerms|Master no\nNet 30|4,118\n',
+        sums: sums('Subtotal|130.00', 'Freight|10.00', 'Tax|26.00', 'Total|£166.00'),
+      },
+      { netTotal: '140.00', grossTotal: '166.00', amountDue: '166.00' },
+    ],
+    ['a currency only in words', { sums: PLAIN.sums.replace('£', ''), foot: 'Payable in U.S. Dollars' }, USD],
+    [
+      'the IBAN of a footer between two pages',
+      { lines: PLAIN.lines.replace('\nNuts', '\nBrindlewick Ltd|Page 1 of 2|DE89 3704|0044 0532 0130 71\fNuts') },
+    ],
+    [
+      'two discounts in a row',
+      {
+        lines: 'Description|Qty|Unit price|Discount|Amount\nBolts|4|50.00|20+37.5|100.00\nNuts|3|10.00||30.00',
+        sums: PLAIN.sums.replaceAll('||', '|||'),
+      },
+    ],
+    [
+      'the base of a price under "Price unit"',
+      {
+        lines: 'Description|Qty|Price|Price unit|Value\nBolts|200|50.00|100 PC|100.00\nNuts|3|10.00|1 PC|30.00',
+        sums: PLAIN.sums.replaceAll('||', '|||'),
+      },
+      { lines: [{ priceBase: '100' }, { priceBase: null }] },
+    ],
     ['a postcode beside a label whose value is under it', { number: 'Invoice number|BS1 5BD\nBF-501' }],
     ['an order that begins with a word for one', { facts: 'Vs. ordine: ODA 188' }, { orderReference: 'ODA 188' }],
     [
@@ -768,6 +812,12 @@ describe('the reader in code', () => {
     ],
     ['"Your no" beside a number', { facts: 'Your no: R-3390' }],
     ['a number in a sentence that may be an order', { ...GERMAN, facts: 'zur Auftragsnummer 518844170932' }],
+    ['two orders under two labels', { facts: 'Your order no: 24418907\nPurchase order no: DENISE1021' }],
+    ['a bare order beside a reference number', { facts: 'Reference no: 4500918233\nOrder number: 1188402' }],
+    [
+      'a subtotal, a deduction and unknown words',
+      { sums: sums('Subtotal|130.00', 'Adjustments|-10.00', 'Altogether|£120.00') },
+    ],
     ['a credit slip', { title: 'CREDIT SLIP' }],
     ['a site of the work', { from: '', facts: '\n\nProject\nRiverside Homes Ltd\n7 Depot Road\nYork YO1 7HH' }],
   ])('doubts a page with %s', (_, parts) => expect(read(parts).doubts).not.toEqual([]));

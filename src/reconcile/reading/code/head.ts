@@ -31,6 +31,8 @@ export function headOf(survey: Survey): { head: Head; doubts: Finding[] } {
     doubts.push(unverified('The page does not make clear who the supplier is.', null, supplier.value));
   const unsure = orders.length === 0 ? possibleOrdersIn(print, survey, heading.numbers)[0] : rivalOrder(survey);
   if (unsure) doubts.push(unverified('The document has a reference that may be an order.', unsure.value, null));
+  const disputed = underOtherLabel(survey);
+  if (disputed) doubts.push(unverified('Two labels name different orders.', orders[0]?.value ?? null, disputed.value));
   const rival = heading.isNumberLoose
     ? unlabelledNumbers(survey, [...orders, ...heading.numbers]).find(({ value }) => !/\p{Ll}/u.test(value))
     : undefined;
@@ -77,8 +79,27 @@ export function headOf(survey: Survey): { head: Head; doubts: Finding[] } {
 function rivalOrder({ print: { labels }, orders }: Survey): Found | undefined {
   if (labels.values(labels.meaning('order'), identifier).length > 0) return undefined;
   const known = new Set(orders.map(({ value }) => orderKey(value)));
-  const references = labels.meaning('buyerReference').filter(({ meanings }) => meanings.includes('possibleOrder'));
+  const references = labels
+    .meaning('possibleOrder')
+    .filter(
+      ({ meanings, start, end }) =>
+        meanings.includes('buyerReference') || (end - start > 9 && !meanings.includes('sellerOrder')),
+    );
   return labels.values(references, identifier).find(({ value }) => !known.has(orderKey(value)));
+}
+
+/** Several orders are listed under one wording. Under two, such as "Your order" and "PO no", one may be the supplier's. */
+function underOtherLabel({ print: { labels }, orders }: Survey): Found | undefined {
+  const labelled = labels.meaning('order', 'someOrder').flatMap((label) => {
+    const value = labels.valueOf(label, identifier);
+    const order = orders.find(({ cell, end }) => cell === value?.cell && end === value.end);
+    return order ? [{ order, wording: label.cell.plain.slice(label.start, label.end) }] : [];
+  });
+  const [first] = labelled;
+  const shapeOf = ({ value }: Found): string => orderKey(value).replace(/\d/g, '9');
+  return labelled.find(
+    ({ order, wording }) => first && wording !== first.wording && shapeOf(order) !== shapeOf(first.order),
+  )?.order;
 }
 
 /** It wraps, a series or year follows it, or it is one of a list that was not taken apart. */

@@ -124,6 +124,11 @@ function adjustmentOf({ label, figure }: Sum, sign: number): Adjustment {
   };
 }
 
+function isRightBeforeDue(sums: Sum[], sum: Sum): boolean {
+  const next = sums[sums.indexOf(sum) + 1];
+  return next?.role === 'due' && next.figure.cell.row.index === sum.figure.cell.row.index + 1;
+}
+
 /** What was paid, rounded off or carried over between the gross and the amount due. */
 function afterGross(
   sums: Sum[],
@@ -131,7 +136,10 @@ function afterGross(
   inGross: Sum | undefined,
 ): Pick<Totals, 'prepaid' | 'rounding' | 'previousBalance' | 'amountDue'> {
   const amount = (value: number | undefined): Amount | null => (value === undefined ? null : amountOf(value));
-  const dues = withRole(sums, 'due').map(({ figure }) => figure.value);
+  // A balance of zero right before the amount due is that of something else, such as crates.
+  const dues = withRole(sums, 'due')
+    .filter((sum) => sum.figure.value !== 0 || !isRightBeforeDue(sums, sum))
+    .map(({ figure }) => figure.value);
   const due = dues.findLast((value) => !sameSize(value, gross)) ?? dues.at(-1);
   const payments = subsetsOf(withRole(sums, 'paid')).map((some) =>
     total(some.map(({ figure }) => Math.abs(figure.value))),

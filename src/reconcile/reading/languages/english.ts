@@ -69,7 +69,8 @@ export const english: Language = {
       'customer order #|customer po|customer po #|your po|your po #|client po|buyers order #|cust po|po so|po so #|' +
       'cust order #|client order #|purchase order code|purchase order ref #|buyer order #|buyer po|buyer po #|' +
       'client po #|cust po #|customer purchase order|customer purchase order #|your purchase order|' +
-      'your purchase order #|client order|purchase #|lpo|lpo #|po code|your order ref #|buyers order',
+      'your purchase order #|client order|purchase #|lpo|lpo #|po code|your order ref #|buyers order|' +
+      'external document #',
     someOrder: 'order|order #|orders|order code|web order|web order #|online order #|order ref #',
     sellerOrder: 'our order|our order #|sales order|sales order #|so #|source',
     buyerReference:
@@ -151,11 +152,13 @@ export const english: Language = {
     possibleOrder:
       'your ref|your reference|your ref #|your reference #|customer ref|customer reference|customer reference #|' +
       'customer ref #|client reference|client ref|cust ref|work order|work order #|requisition #|call off #|' +
-      'release #|reference|ref|your no',
+      'release #|reference|ref|your no|reference no|requisition',
     paymentDate: 'payment date|date paid|paid on|paid date|date of payment',
   },
   columns: {
-    position: '#|pos|position|line|line #|sl|sl #|sr #|s #|item position|sn|sno|ser #|serial #|ln|nr',
+    position:
+      '#|pos|position|line|line #|sl|sl #|sr #|s #|item position|sn|sno|ser #|serial #|ln|nr|' +
+      'po line|po line #|order line|order line #|po item',
     item:
       'item #|item code|sku|code|product code|product #|part #|article #|art #|stock code|model|material|' +
       'material #|ean|gtin|catalog #|ref|reference|item id|product id|part|cat #|catalogue #|upc|isbn|barcode|' +
@@ -227,7 +230,7 @@ export const english: Language = {
     charge:
       'shipping|freight|delivery|postage|handling|carriage|packaging|packing|charges|surcharge|s h|insurance|' +
       'transport|fee|other|shipping cost|shipping charges|courier|fees|service charge|gratuity|tip|duty|levy|p p|' +
-      'overhead|markup|commission|contingency',
+      'overhead|markup|commission|contingency|charges applied|misc|miscellaneous',
     rounding: 'rounding|round off|rounded off|rounding off|rounding adjustment|roundoff',
     earlier:
       'previous balance|prior balance|earlier balance|old balance|opening balance|overdue balance|past due|' +
@@ -237,11 +240,11 @@ export const english: Language = {
     aside:
       'weight|capital|late|interest|within|if|early|quantity|qty|hours|saved|savings|limit|exchange rate|in words|' +
       'points|cash discount|settlement discount|you saved|volume|cartons|packages|pieces|saving|' +
-      'deposit required|reverse charge',
+      'deposit required|reverse charge|wt',
     filler:
       'of|in|on|at|the|for|this|and|plus|less|invoice|order|now|rate|value|sales|state|already|to|your|costs|cost|' +
       'charges|charge|standard|reduced|all|from|current|new|applicable|output|add|local|city|county|federal|made|' +
-      'fixed|if any|figures',
+      'fixed|if any|figures|credit card',
     withheld: 'withholding|withholding tax|withheld|tax withheld|wht|tds|retention|retainage|holdback|cis deduction',
   },
   remarks: {

@@ -41,7 +41,8 @@ export const french: Language = {
     order:
       'bon de commande|bon de commande #|# de bon de commande|votre commande|votre commande #|commande client|' +
       'votre cde|v commande|# commande client|# bc|votre bon de commande|votre # de commande|# de commande client|' +
-      "commande d'achat|ordre d'achat|# bon de commande|votre bc|# d'engagement|# engagement",
+      "commande d'achat|ordre d'achat|# bon de commande|votre bc|# d'engagement|# engagement|" +
+      'v réf commande|v commande|v cde|votre réf commande',
     someOrder: 'commande|commande #|# de commande|# commande|commandes|cde|cde #|# cde|# de la commande',
     sellerOrder: 'notre commande|notre référence|nos réf',
     buyerReference: 'votre référence|vos références|vos réf|votre réf|référence client|réf client',

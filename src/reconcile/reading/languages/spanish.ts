@@ -47,12 +47,13 @@ export const spanish: Language = {
     customerNumber: '# de cliente|# cliente|código de cliente|código cliente|cód cliente|cliente #',
     supplier:
       'emisor|proveedor|vendedor|datos del emisor|datos de la empresa|datos del proveedor|datos del vendedor|' +
-      'emitida por|emitido por|facturado por|vendido por|remitente|nombre emisor|nombre del emisor',
+      'emitida por|emitido por|facturado por|vendido por|remitente|nombre emisor|nombre del emisor|' +
+      'datos emisor',
     buyer:
       'cliente|facturar a|facturado a|receptor|comprador|datos del cliente|datos cliente|destinatario|' +
       'dirección de facturación|para|datos de facturación|datos del receptor|datos del comprador|nombre del cliente|' +
       'nombre receptor|nombre del receptor|señor es|señores|adquiriente|adquirente|vendido a|' +
-      'información del cliente|factura para|facturar para',
+      'información del cliente|factura para|facturar para|datos receptor',
     shipTo: 'enviar a|dirección de envío|dirección de entrega|ubicación de entrega',
     name: 'nombre|razón social|empresa',
     accountHolder: 'titular|beneficiario|titular de la cuenta|a nombre de',
@@ -77,7 +78,7 @@ export const spanish: Language = {
     position: 'línea',
     item: 'código|cód|referencia|clave|cód artículo',
     buyerItem: 'su código',
-    order: 'pedido',
+    order: 'pedido|ref pedido|ref pedido receptor',
     description:
       'descripción|concepto|artículo|producto|detalle|servicio|conceptos|productos|servicios|artículos|denominación',
     quantity: 'cantidad|cant|uds|horas|unid|cdad|ctd|días|cantidades',
@@ -129,7 +130,7 @@ export const spanish: Language = {
     legalForm: 'sl|slu|sau|sa de cv|sll|s coop|s de rl|s de rl de cv|sapi de cv|slp|eirl|sociedad limitada|cb',
     street:
       'calle|avda|avenida|plaza|paseo|carretera|polígono|camino|ronda|carrer|rambla|calzada|colonia|carrera|ctra|' +
-      'pza|travesía|apartado|piso',
+      'pza|travesía|apartado|piso|pol ind',
     salutation: 'sr|sra|don|doña',
     bank: 'banco|caixabank|bbva',
     thirdParty: 'generado con|generada con|transportista|atendido por|persona de contacto|vendedor|vendedora',

@@ -94,7 +94,9 @@ export class Labels {
       !label.cell.text.endsWith(':') &&
       under.cell.row.y - label.cell.row.y < 1.8 * label.cell.size &&
       Math.min(Math.abs(under.cell.left - label.cell.left), Math.abs(under.cell.right - label.cell.right)) < 1;
-    return (isSetUnder || (over && this.beginsWithLabel(over)) ? under : (right ?? under)) ?? null;
+    return (
+      (isSetUnder || (over && this.beginsWithLabel(over) && !/\d/.test(over.text)) ? under : (right ?? under)) ?? null
+    );
   }
 
   /** In a form of boxes, a label stands at the top left of its box, and its value may stand at the bottom right. */

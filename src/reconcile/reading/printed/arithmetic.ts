@@ -1,7 +1,7 @@
 /** How the figures of one printed line give its amount. */
 import { amountOf, type Figure, isMoney, same, sameSize, total } from '../page/figures.js';
 import { textOf } from '../page/layout.js';
-import { figuresIn, type Item } from './item.js';
+import { figuresIn, type Item, piecesIn } from './item.js';
 
 export interface Product {
   quantity: Figure;
@@ -53,7 +53,11 @@ function basesOf(item: Item): number[] {
     ...item.columns.map((column) => column.heading),
   ];
   const worded = texts.flatMap((text) => PER.exec(text)?.[1]?.replace(/\D/, '') ?? []).map(Number);
-  return [...new Set([1, ...figuresIn(item, 'per').map(({ value }) => value), ...worded])].filter((base) => base > 0);
+  // "Price unit" heads the price of one unit on some invoices, and its base, such as "100 PC", on others.
+  const counted = piecesIn(item, 'price').flatMap((piece) => /^(10{1,3}) \p{L}{1,3}$/u.exec(textOf(piece))?.[1] ?? []);
+  return [
+    ...new Set([1, ...figuresIn(item, 'per').map(({ value }) => value), ...worded, ...counted.map(Number)]),
+  ].filter((base) => base > 0);
 }
 
 /** A quantity among a line's words, as in "2 x Bolts" or "Bolts x2". */

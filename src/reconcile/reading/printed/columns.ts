@@ -193,7 +193,8 @@ function split(print: Print, cell: Cell, columns: Column[]): Extent[] {
     const isBefore = ({ roles, left }: Column, at: number): boolean =>
       roles.includes('description') && at > 0 && next !== undefined && figure.right <= left && next.x >= left - 3;
     if (figure.start === 0 && next && !column && columns.some(isBefore)) cuts.add(next.start);
-    if (!column || column.roles.includes('description')) continue;
+    if (!column || column.roles.includes('description') || /\d%? ?\+ ?$/.test(cell.text.slice(0, figure.start)))
+      continue;
     const rest = { cell, start: figure.start, end: cell.text.length };
     if (holdsFigures(column) && lettersBeside(print, rest) <= 6) cuts.add(figure.start);
     if (
@@ -227,6 +228,15 @@ function hoursIn(extent: Extent): Figure[] | undefined {
   return [{ ...extent, value, amount: String(Number(value.toFixed(4))), decimals: 0, percent: false, mark: null }];
 }
 
+/** Discounts that are taken one after another, as `10+5`, as one percentage. */
+function chainIn(extent: Extent): Figure[] | undefined {
+  const text = textOf(extent).replace(/[ %]/g, '');
+  if (!/^\d\d?(?:[.,]\d\d?)?(?:\+\d\d?(?:[.,]\d\d?)?){1,3}$/.test(text)) return undefined;
+  const left = text.split('+').reduce((share, rate) => share * (1 - Number(rate.replace(',', '.')) / 100), 1);
+  const value = Number((100 - 100 * left).toFixed(6));
+  return [{ ...extent, value, amount: String(value), decimals: 0, percent: true, mark: null }];
+}
+
 /** Costs in points of distance. Headings and figures are often aligned differently, so nearness alone misleads. */
 const WRONG_KIND = 40;
 const SHARED_COLUMN = 60;
@@ -253,7 +263,10 @@ export function piecesOf(print: Print, row: Row, columns: Column[]): Piece[] {
         .slice(0, at + 1)
         .map((path, from) => ({ ...path, cost: path.cost + (from === at ? sharing : 0) }));
       const best = ways.reduce((a, b) => (b.cost < a.cost ? b : a), ways[0] ?? { cost: 0, pieces: [] });
-      const own = column.roles.includes('quantity') ? (hoursIn(extent) ?? figures) : figures;
+      const own =
+        (column.roles.includes('quantity') && hoursIn(extent)) ||
+        (column.roles.includes('discount') && chainIn(extent)) ||
+        figures;
       const piece = { ...extent, column, figures: holdsFigures(column) ? own : [] };
       return { cost: best.cost + distance + (isWrongKind ? WRONG_KIND : 0), pieces: [...best.pieces, piece] };
     });

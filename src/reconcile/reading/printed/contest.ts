@@ -143,11 +143,10 @@ export class Contest {
 
   /** A brand in the letterhead may belong to a firm of another name, under it or in the small print. */
   private mayBeBrand(): boolean {
-    const { hasLegalForm, label, block } = this.leader.name;
+    const { hasLegalForm, label, address, block } = this.leader.name;
+    const isUnder = ({ cell }: Mention): boolean => address !== 'inline' && block.slice(1, 3).includes(cell);
     const mayOwnIt = ({ name, score }: Party): boolean =>
-      name.hasLegalForm &&
-      score >= 2 &&
-      (name.cell.row.index > this.lastItem || this.hasBuyer || block.includes(name.cell));
+      name.hasLegalForm && (isUnder(name) || (score >= 2 && (name.cell.row.index > this.lastItem || this.hasBuyer)));
     return !hasLegalForm && label !== 'supplier' && this.rivals.some(mayOwnIt);
   }
 

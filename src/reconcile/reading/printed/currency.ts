@@ -109,6 +109,10 @@ export function currenciesIn(print: Print, { items, itemCells, sums }: Body, sup
       .find(({ words }) => words.some(({ text }) => isCode(text)));
     const code = cell?.words.find(({ text }) => isCode(text))?.text;
     if (cell && code) return { possible: [code], settled: code, place: whole(cell) };
+    const [worded, other] = outsideLines.flatMap((one) =>
+      Object.keys(WORDED).flatMap((name) => (WORDED[name]?.test(one.text) ? [{ name, place: whole(one) }] : [])),
+    );
+    if (worded && !other) return { possible: [worded.name], settled: worded.name, place: worded.place };
   }
   const amounts = items
     .flatMap((item) => figuresIn(item, 'amount'))

@@ -67,6 +67,14 @@ function isInRowOfLabels({ labels, layout }: Print, title: Labelled, number: Fou
   );
 }
 
+/** Where a headline has said "Invoice", the same word in small type is the label of the number under it. */
+function isSecondTitle({ labels }: Print, title: Labelled, number: Found): boolean {
+  return (
+    textOf(number) === number.cell.text &&
+    labels.all.some(({ cell }) => cell.plain === title.cell.plain && cell.size > title.cell.size * 1.2)
+  );
+}
+
 function namedIn(print: Print, body: Body): Named[] {
   const { labels } = print;
   return labels.all.flatMap((label): Named[] => {
@@ -95,6 +103,7 @@ function namedIn(print: Print, body: Body): Named[] {
         (number.cell.row === label.cell.row && !TELEPHONE.test(number.value)) ||
         number.cell.text.startsWith('#') ||
         isInRowOfLabels(print, label, number) ||
+        isSecondTitle(print, label, number) ||
         ((title === 'invoice' || title === 'credit-note') && SERIAL.test(number.cell.text)));
     const isSum = print.figuresOn(label.cell.row).some(isMoney) && label.cell.row.index > body.firstRow;
     const standsFirst =

@@ -23,6 +23,8 @@ export interface Mention extends Found {
 
 /** A street with no word for "street" in it. It counts only directly under a name. */
 const HOUSE_NUMBER = /^\d{1,5}[A-Za-z]?,? \p{Lu}\p{L}+ \p{L}|^\p{Lu}[\p{L} .'-]{5,},? \d{1,4} ?[A-Za-z]?$/u;
+/** It is a name only in the type of a headline. */
+const WEB_SITE = /^[a-z\d-]+(?:\.[a-z]{2,})+$/;
 const OPENING_ROWS = 4;
 const BANK_DETAIL = /\b(?:bank|iban|bic|swift|sort code|routing|bsb|ifsc)/;
 const BANK_ROWS = 4;
@@ -177,7 +179,11 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
     ];
     const isInline = /^[·•●|∙▪-]/.test(rest[1] ?? '')
       ? rest.some(isAddress)
-      : isAddress(rest[0]?.replace(/^\W+(?:[A-Z]{2},? \d{5}.*)?/, '').split(/\S+@|www\.|http/)[0] ?? '');
+      : isAddress(
+          rest[0]
+            ?.replace(/^\W+(?:[A-Z]{2},? \d{5}.*|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}$)?/, '')
+            .split(/\S+@|www\.|http/)[0] ?? '',
+        );
     // The street or a department may follow the name in its line, with the rest of the address under both.
     const isBroken = /^(?:(?: -|,) .*\d| [·•|] )/.test(rest[0] ?? '') && isAddress(block[1]?.text ?? '');
     const isUnder =
@@ -241,6 +247,7 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
       ({ segment }) =>
         isName(segment.value) &&
         !isStreetBeforeNumber(segment) &&
+        (!WEB_SITE.test(segment.value) || layout.isLarge(segment.cell)) &&
         !labelled.some(({ cell, end }) => cell === segment.cell && end === segment.end),
     )
     .map(({ segment, at }) => ({ found: mention(segment), at }))

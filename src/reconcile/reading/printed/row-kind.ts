@@ -20,6 +20,11 @@ export function beginsAsItem(print: Print, pieces: Piece[]): boolean {
   );
 }
 
+/** Whether a figure is the last of several groups of digits, as in the IBAN of a footer. */
+function isAccountNumber({ cell }: Figure): boolean {
+  return /\d{4} \d{4} \d/.test(cell.text);
+}
+
 /** Whether a row is a word for tax, with a rate where the amounts stand. */
 function isRateOfTax(words: Piece, pieces: Piece[]): boolean {
   const { role, unknownWords } = understood(words, true);
@@ -43,7 +48,7 @@ export function kindOf(
       .flatMap((piece) => piece.figures.filter((figure) => !figure.percent));
   const amount = figuresOf('amount').at(-1);
   const hasQuantity = figuresOf('quantity').some((figure) => figure !== amount);
-  const isAmount = amount !== undefined && (isMoney(amount) || !usesCents || hasQuantity);
+  const isAmount = amount !== undefined && (isMoney(amount) || !usesCents || (hasQuantity && !isAccountNumber(amount)));
   const words = wordsAmong(print, pieces);
   const isAligned = beginsAsItem(print, pieces);
 

@@ -208,7 +208,10 @@ function sumsOf(print: Print, run: Run): Sum[] {
       figure.mark === null &&
       figure.value <= HIGHEST_RATE &&
       /^\D*%\D*$/.test(label?.cell.text ?? '');
-    const isTerm = label?.cell === figure.cell && !isMoney(figure) && labelled?.role === 'net';
+    const isTerm =
+      !isMoney(figure) &&
+      labelled?.role === 'net' &&
+      (label?.cell === figure.cell || /^net \d+$/.test(label?.cell.plain ?? ''));
     // Neither a rate under "VAT %" nor the days of "Net 30" is an amount.
     const role = breakdown?.roles.get(figure) ?? (isRate || isTerm ? null : labelled?.role) ?? null;
 
