@@ -262,6 +262,23 @@ describe('places on the page', () => {
     expect(readWith(text, { '£120.00': () => ({ size: 16 }) })).toMatchObject(proved({ grossTotal: '120.00' }));
   });
 
+  function readUnderLogo(logo: string, head: string) {
+    const [page] = pagesOf(`\n\n${head}\n\n${FACTS}Bill to\nReed Ltd\n12 Dock Road\n\n${BODY}`);
+    const pictured = [{ ...page!.words[0]!, text: logo, y: 36, size: 14, confidence: 96 }];
+    return readPrinted([{ ...page!, pictured }])[0]!.reading;
+  }
+
+  it('take a logo for the supplier only where its web site bears it out', () => {
+    expect(readUnderLogo('Brindlewick', '4 Mill Road\nwww.brindlewick.example')).toMatchObject(
+      proved({ supplier: 'Brindlewick' }),
+    );
+    expect(readUnderLogo('Brindlewick', '4 Mill Road').doubts).not.toEqual([]);
+  });
+
+  it('leave open the words between a logo and its address', () => {
+    expect(readUnderLogo('Brindlewick', 'Managing Agents\n4 Mill Road').doubts).not.toEqual([]);
+  });
+
   it('leave open a headline that nothing else on the page bears out', () => {
     const reading = readWith(`Reed\n\n${FACTS}${BODY}`, { Reed: () => ({ size: 20 }) });
     expect(reading.doubts).toMatchObject([{ message: expect.stringContaining('who the supplier is') }]);

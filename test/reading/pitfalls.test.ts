@@ -68,6 +68,28 @@ const GERMAN = {
 describe('the reader in code', () => {
   it.each<[string, Parts, object?]>([
     ['nothing odd', {}],
+    ['the recipient of a parcel', { foot: 'Recipient\nVega Pump Co\n91 Canal Street\nYork YO1 7HH' }],
+    [
+      'a landlord and its agent',
+      { from: 'Hartwell Dunn\n30 Colmore Road\nLeeds LS1 4AB', facts: 'Landlord: Brindlewick Ltd' },
+    ],
+    ['a report as a line', { lines: 'Description|||Amount\nAnalysis|||100.00\nStatistical report|||30.00' }],
+    [
+      'earlier payments in a list',
+      { foot: 'Date|Cheque|Amount\n06-01-2026|BO864823|£1,191.12\n17-01-2026|ND748579|£347.88' },
+    ],
+    ['the code of its kind', { facts: 'Type: Invoice (380)' }],
+    [
+      'a legal form that ends like a currency',
+      { from: PLAIN.from.replace('Ltd', 'SDN BHD'), sums: PLAIN.sums.replace('£', ''), foot: 'All amounts in RM' },
+      { supplier: 'Brindlewick SDN BHD', currency: 'MYR' },
+    ],
+    ['a title in two lines', { title: 'FACTURA\nELECTRÓNICA\nRUC: 20551234871' }],
+    [
+      'a balance that is applied',
+      { sums: underTotal('Applied balance|-56.00', 'Amount due|£100.00') },
+      { amountDue: '100.00' },
+    ],
     [
       "the order's line in a column",
       { facts: 'PO number: 4400127', lines: coded('PO line #', '1', '2') },
@@ -209,7 +231,10 @@ describe('the reader in code', () => {
     ['a year and a series under the title', { title: 'INVOICE\n2026-034', number: '' }, { invoiceNumber: '2026-034' }],
     [
       '"Recipient" for the buyer and for the payee',
-      { to: PLAIN.to.replace('Bill to', 'Recipient'), foot: 'Recipient: Brindlewick Ltd' },
+      {
+        to: PLAIN.to.replace('Bill to', 'Recipient'),
+        foot: 'Recipient: Brindlewick Ltd\nIBAN GB82 WEST 1234 5698 7654 32',
+      },
     ],
     [
       'a supplier only under the lines',
@@ -818,6 +843,7 @@ describe('the reader in code', () => {
       'a subtotal, a deduction and unknown words',
       { sums: sums('Subtotal|130.00', 'Adjustments|-10.00', 'Altogether|£120.00') },
     ],
+    ['a number with brackets in it', { number: 'Invoice no: 0/0(031)0052' }],
     ['a credit slip', { title: 'CREDIT SLIP' }],
     ['a site of the work', { from: '', facts: '\n\nProject\nRiverside Homes Ltd\n7 Depot Road\nYork YO1 7HH' }],
   ])('doubts a page with %s', (_, parts) => expect(read(parts).doubts).not.toEqual([]));

@@ -107,7 +107,7 @@ function mayGoOn(found: Found): boolean {
   const { cell, end, value } = found;
   const [date] = datesIn({ cell, start: end, end: cell.text.length });
   const rest = cell.text.slice(end, date?.start);
-  return /^[-/]$|^(?: | ?[-/] ?)[A-Z]{1,3}$|^ ?[/,;&+] ?[A-Z-]*\d/.test(rest) || /\d{6} \d{6}/.test(value);
+  return /^[-/]$|^[(+*:]\w*\d|^(?: | ?[-/] ?)[A-Z]{1,3}$|^ ?[/,;&+] ?[A-Z-]*\d/.test(rest) || /\d{6} \d{6}/.test(value);
 }
 
 /** OCR mistakes O for 0 and l for 1 without noticing. */

@@ -77,7 +77,12 @@ function lineOf(item: Item, amount: Figure, order: string | undefined): InvoiceL
         .slice(0, MAX_DESCRIPTION) || null,
     items: [...codes('buyerItem'), ...codes('item'), ...(isCode ? [first] : [])],
     buyerItem: codes('buyerItem')[0] ?? null,
-    orderReference: order ?? piecesIn(item, 'order').map((piece) => identifier(piece)?.value)[0] ?? null,
+    orderReference:
+      order ??
+      piecesIn(item, 'order')
+        .map((piece) => identifier(piece)?.value)
+        .find((value) => value && value.length > 2) ??
+      null,
     orderLine: null,
     quantity: quantity?.amount ?? null,
     unit: unit?.trim() || null,

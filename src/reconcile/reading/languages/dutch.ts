@@ -39,10 +39,11 @@ export const dutch: Language = {
     customerNumber: 'klant #|debiteur #|debiteuren #|relatie #|deb #|klanten #|lid #|klantcode|debiteurcode|cliënt #',
     supplier:
       'leverancier|verkoper|afzender|van|opdrachtnemer|verkocht door|bedrijfsgegevens|onze gegevens|' +
-      'gegevens leverancier|leveranciersgegevens',
+      'gegevens leverancier|leveranciersgegevens|verhuurder',
     buyer:
       'klant|aan|factuuradres|factuur aan|koper|debiteur|afnemer|factuur voor|opdrachtgever|klantgegevens|' +
-      'gefactureerd aan|factureren aan|facturatieadres|ontvanger|geadresseerde|gegevens klant|uw gegevens',
+      'gefactureerd aan|factureren aan|facturatieadres|ontvanger|geadresseerde|gegevens klant|uw gegevens|' +
+      'huurder',
     shipTo: 'afleveradres|leveradres|verzendadres|bezorgadres|leveringsadres',
     name: 'naam|bedrijf|bedrijfsnaam',
     accountHolder: 'tnv|ten name van|rekeninghouder|begunstigde|op naam van|ontvanger',

@@ -85,7 +85,7 @@ export const english: Language = {
       'billing from|invoiced by|seller name|supplier name|vendor name|vendor details|seller information|' +
       'supplier information|vendor information|merchant|bill by|invoice by|provided by|seller address|' +
       'supplier address|vendor address|exporter|issued from|store name|store details|on behalf of|' +
-      'shipper|store',
+      'store|landlord',
     buyer:
       'to|bill to|billed to|billing to|invoice to|invoiced to|invoice for|sold to|buyer|customer|client|recipient|' +
       'billing address|bill to address|invoice address|customer name|client name|customer details|client details|' +
@@ -173,7 +173,7 @@ export const english: Language = {
     quantity:
       'quantity|qty|qnty|quant|hours|hrs|days|count|shipped|delivered|invoiced|billed|pcs|pieces|nights|usage|' +
       'no of units|qt|qnt|qtty|hour|hr|nos|seats|licenses|licences|months|miles|qty shipped|ship qty|no of items|' +
-      'number of units|number of hours|no of hours|no of days|consumption',
+      'number of units|number of hours|no of hours|no of days|consumption|qty invoiced',
     unit: 'unit|units|uom|um|unit of measure|measure|u m',
     unitPrice:
       'unit price|unit cost|price each|each|rate|price per unit|price unit|unit rate|unit amount|hourly rate|' +
@@ -183,7 +183,7 @@ export const english: Language = {
       'single price|tariff|hourly|price per one',
     price: 'price|cost|fee|fees|charge|charges',
     per: 'per|price base|price per',
-    discount: 'discount|disc|rebate|discount rate|discount amount',
+    discount: 'discount|disc|rebate|discount rate|discount amount|adjust|adjustment',
     tax:
       'tax|taxes|vat|gst|hst|cgst|sgst|igst|tax rate|vat rate|gst rate|sales tax|vat amount|tax amount|taxed|utgst|' +
       'cess|pst',
@@ -223,7 +223,7 @@ export const english: Language = {
     paid:
       'paid|payment|payments|received|prepaid|prepayment|deposit|advance|down payment|paid to date|credit applied|' +
       'credits applied|prepayments|deposits|retainer|payment made|payments made|tendered|settled|applied|' +
-      'gift card|gift certificate|account credit|store credit',
+      'gift card|gift certificate|account credit|store credit|applied balance',
     discount:
       'disc|discount|discounts|rebate|allowance|allowances|coupon|voucher|promotion|credit|credits|promo|reduction|' +
       'deduction|deductions|markdown|off',

@@ -51,11 +51,12 @@ export const french: Language = {
       "# d'abonné|votre # client|votre # de client",
     supplier:
       'émetteur|vendeur|fournisseur|prestataire|de|émis par|expéditeur|émettrice|facturé par|vendu par|émise par|' +
-      'de la part de|informations du prestataire|informations du vendeur|informations fournisseur',
+      'de la part de|informations du prestataire|informations du vendeur|informations fournisseur|' +
+      'bailleur',
     buyer:
       'destinataire|acheteur|facturé à|facturer à|adressé à|adresse de facturation|à|doit|facture à|facturée à|' +
       'client facturé|adresse facturation|adresse du client|nom du client|informations client|coordonnées client|' +
-      'coordonnées du client|pour|vendu à|payable par|informations du client|facturation',
+      'coordonnées du client|pour|vendu à|payable par|informations du client|facturation|locataire',
     shipTo: 'adresse de livraison|livré à|livrer à|adresse livraison|expédié à|lieu de livraison|livraison',
     name: 'nom|société|raison sociale',
     accountHolder:
@@ -104,7 +105,7 @@ export const french: Language = {
       'montant unitaire|prix de base',
     price: 'prix|coût',
     per: 'par',
-    discount: 'remise|rem|réduction|rabais',
+    discount: 'remise|rem|réduction|rabais|réduc',
     tax: 'tva|taxe|taux tva|taux de tva|taux',
     amount: 'montant|sous total|somme|mt|mnt|honoraires',
     basis: 'ht|ttc|hors|htva|tvac',
@@ -132,7 +133,7 @@ export const french: Language = {
     earlier: 'solde précédent|solde antérieur|ancien solde',
     carried: 'report|à reporter',
     aside: 'escompte|poids|indemnité|pénalité|pénalités|retard',
-    filler: 'de|la|le|du|des|à|sur|en|déjà|taux|facture|globale|collectée|les|votre|pour|par|aux',
+    filler: 'de|la|le|du|des|à|sur|en|déjà|taux|facture|globale|collectée|les|votre|pour|par|aux|du mois',
     withheld: 'retenue|retenue à la source|retenue de garantie|précompte',
   },
   remarks: {

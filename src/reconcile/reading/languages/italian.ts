@@ -45,11 +45,11 @@ export const italian: Language = {
     customerNumber: 'codice cliente|cod cliente|# cliente|id cliente',
     supplier:
       'fornitore|mittente|cedente|cedente prestatore|venditore|emittente|da|dati fornitore|dati del fornitore|' +
-      'prestatore|emessa da|venduto da|dati azienda|negozio',
+      'prestatore|emessa da|venduto da|dati azienda|negozio|locatore',
     buyer:
       'cessionario|committente|cessionario committente|spett le|spettabile|intestatario|fatturare a|fatturato a|' +
       'acquirente|indirizzo di fatturazione|dati cliente|dati del cliente|intestazione|spett|dati di fatturazione|' +
-      'destinatario fattura|indirizzo di pagamento|intestatario fattura',
+      'destinatario fattura|indirizzo di pagamento|intestatario fattura|conduttore',
     shipTo: 'destinazione|destinazione merce|indirizzo di spedizione|luogo di consegna',
     name: 'denominazione|ragione sociale|nome',
     accountHolder: 'intestato a|intestatario conto|intestatario del conto',

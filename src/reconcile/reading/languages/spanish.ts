@@ -48,12 +48,12 @@ export const spanish: Language = {
     supplier:
       'emisor|proveedor|vendedor|datos del emisor|datos de la empresa|datos del proveedor|datos del vendedor|' +
       'emitida por|emitido por|facturado por|vendido por|remitente|nombre emisor|nombre del emisor|' +
-      'datos emisor',
+      'datos emisor|arrendador',
     buyer:
       'cliente|facturar a|facturado a|receptor|comprador|datos del cliente|datos cliente|destinatario|' +
       'dirección de facturación|para|datos de facturación|datos del receptor|datos del comprador|nombre del cliente|' +
       'nombre receptor|nombre del receptor|señor es|señores|adquiriente|adquirente|vendido a|' +
-      'información del cliente|factura para|facturar para|datos receptor',
+      'información del cliente|factura para|facturar para|datos receptor|sr s|sres|arrendatario',
     shipTo: 'enviar a|dirección de envío|dirección de entrega|ubicación de entrega',
     name: 'nombre|razón social|empresa',
     accountHolder: 'titular|beneficiario|titular de la cuenta|a nombre de',
@@ -102,7 +102,9 @@ export const spanish: Language = {
     gross: 'total factura|total de la factura|total general|total con iva|total comprobante',
     excluding: 'sin|antes de',
     including: 'incluido|incluidos|con',
-    tax: 'iva|impuesto|impuestos|igic|igv|cuota|itbis|trasladados|trasladado|cuota iva|ipsi|recargo de equivalencia',
+    tax:
+      'iva|impuesto|impuestos|igic|igv|cuota|itbis|trasladados|trasladado|cuota iva|ipsi|recargo de equivalencia|' +
+      'tributos|otros tributos',
     due: 'a pagar|pendiente|por pagar|a abonar|adeudado|a cobrar|a ingresar|a percibir|líquido|debido',
     paid: 'pagado|anticipo|a cuenta|cobrado|entregado|pagos|abonado',
     discount: 'descuento|descuentos|dto|bonificación|dcto|rebaja',

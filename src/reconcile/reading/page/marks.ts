@@ -77,8 +77,8 @@ const symbols = Object.keys(SYMBOLS).map((symbol) =>
       : symbol.replace('$', String.raw`\$`),
 );
 
-/** A pattern for any code or symbol. */
-export const MARK = `(?:${symbols.join('|')}|${[...CODES].filter((code) => !WORDS.has(code)).join('|')})(?![A-Za-z])`;
+/** A pattern for any code or symbol. "SDN BHD" is a legal form. */
+export const MARK = `(?<!SDN\\.? )(?:${symbols.join('|')}|${[...CODES].filter((code) => !WORDS.has(code)).join('|')})(?![A-Za-z])`;
 
 /** Whether a word is a code, even one that is more often a word. */
 export function isCode(word: string): boolean {

@@ -1,10 +1,10 @@
 /** Whether the name with the highest score leaves no doubt that it is the supplier's. */
 import { NAME_WORDS, plain } from '../languages/phrases.js';
 import { datesIn } from '../page/dates.js';
-import { whole } from '../page/layout.js';
+import { overlap, whole } from '../page/layout.js';
 import type { Print } from '../page/print.js';
 import type { Body } from './items.js';
-import type { Mention } from './mentions.js';
+import { logosIn, type Mention } from './mentions.js';
 import { isAddress, isName } from './names.js';
 import type { Party, Scored } from './signs.js';
 
@@ -51,6 +51,7 @@ export class Contest {
       !this.hasNamelessRival() &&
       !this.hasRivalClaim() &&
       !this.mayBeBrand() &&
+      !this.isUnderLogo() &&
       !this.isLender() &&
       !this.isOneOfTwoLines()
     );
@@ -63,6 +64,7 @@ export class Contest {
       address !== null ||
       overContacts ||
       isBorneOut ||
+      (party.signs.inTheLogo && party.signs.ownsTheDomain) ||
       label === 'supplier' ||
       this.isLetterhead(party) ||
       (isLabelled(party, 'accountHolder') && this.print.spansOf(value).length > 1)
@@ -148,6 +150,19 @@ export class Contest {
     const mayOwnIt = ({ name, score }: Party): boolean =>
       name.hasLegalForm && (isUnder(name) || (score >= 2 && (name.cell.row.index > this.lastItem || this.hasBuyer)));
     return !hasLegalForm && label !== 'supplier' && this.rivals.some(mayOwnIt);
+  }
+
+  /** Words between a logo of another name and an address may say what that firm does. */
+  private isUnderLogo(): boolean {
+    const { name, isVouchedFor } = this.leader;
+    return (
+      !isVouchedFor &&
+      !name.hasLegalForm &&
+      name.label === undefined &&
+      logosIn(this.print).some(
+        ({ cell }) => overlap(cell, name.cell) > 0 && Math.abs(name.cell.row.y - cell.row.y) < 3 * name.cell.size,
+      )
+    );
   }
 
   /** A bank or a factor that is named only as the one to pay. */

@@ -36,6 +36,8 @@ const SERIAL = /^(?!PO)(?:(?:[A-Z]{1,6}[-/]){1,3}\d[\d/-]{2,}|[A-Z]{0,3}20\d\d[-
 
 const INVOICE_SERIES = /^(?:S?INV|FACT?|FATT?|FA|F|RE|RG)[-/]?\d[\d/-]{2,}$/;
 
+/** The code for a kind of document, as in "Invoice (380)". */
+const TYPE_CODE = /^\(\d{3}\)$/;
 const MONTH = /^(?:0[1-9]|1[0-2])[/-]20\d\d$/;
 
 /** After the word for "number", what looks like a date is a number. */
@@ -97,6 +99,7 @@ function namedIn(print: Print, body: Body): Named[] {
     const rest = textOf(labels.rest(label));
     const isOwnNumber =
       number !== null &&
+      !TYPE_CODE.test(number.cell.text.slice(Math.max(0, number.start - 1))) &&
       (!isTitle ||
         number.cell === label.cell ||
         /[:#]$/.test(label.cell.text) ||

@@ -75,11 +75,15 @@ function withoutGroups(body: Body): Body {
   const amounts = body.items.map((item) => figuresIn(item, 'amount').at(-1)?.value ?? 0);
   const isSumOf = (amount: number, others: number[]): boolean =>
     others.some((_, last) => sameSize(total(others.slice(0, last + 1)), amount));
+  // A row with a quantity of its own is a line, and the rows under it are its tiers.
+  const hasQuantity = ({ pieces }: Item): boolean =>
+    pieces.some(({ column, figures }) => column.roles.join() === 'quantity' && figures.length > 0);
   const isGroup = (item: Item, at: number): boolean =>
     figuresIn(item, 'amount').every((amount) => productsOf(item, amount).length === 0) &&
-    [amounts.slice(at + 1, at + MAX_GROUP), amounts.slice(Math.max(0, at - MAX_GROUP), at).reverse()].some((others) =>
-      isSumOf(amounts[at] ?? 0, others),
-    );
+    [
+      hasQuantity(item) ? [] : amounts.slice(at + 1, at + MAX_GROUP),
+      amounts.slice(Math.max(0, at - MAX_GROUP), at).reverse(),
+    ].some((others) => isSumOf(amounts[at] ?? 0, others));
   return { ...body, items: body.items.filter((item, at) => !isGroup(item, at)) };
 }
 

@@ -29,7 +29,7 @@ const OPENING_ROWS = 4;
 const BANK_DETAIL = /\b(?:bank|iban|bic|swift|sort code|routing|bsb|ifsc)/;
 const BANK_ROWS = 4;
 const SEPARATOR =
-  / ?[·•●|│∙▪] ?| - |,(?! ?(?:Inc|LLC|Ltd|L\.L\.C|S\.? ?[ALR]|C\.B\.|LLP|INC|LTD|Limited|Niederlassung|[Ss]uccursale|[Ss]ucursal|\w+ Branch)) ?/g;
+  / ?[·•●|│∙▪] ?| -(?: |$)|,(?! ?(?:Inc|LLC|Ltd|L\.L\.C|S\.? ?[ALR]|C\.B\.|LLP|INC|LTD|Limited|Niederlassung|[Ss]uccursale|[Ss]ucursal|\w+ Branch)) ?/g;
 const CONTACT = /\w@\w|www\.|^(?:phone|tel)\b.*\d{3}|^\+?[\d(][\d ()]{2,8}[ -]\d{3,4}[ -]\d{4}$|^\+\d[\d ().-]{8,}$/;
 
 function segmentsOf(span: Span): Found[] {
@@ -69,13 +69,34 @@ function endsLabel({ cell, end }: Labelled): boolean {
 }
 
 /** In the head and away from a bank's details, "Account name" may be that of the customer's account. */
-function mayBeCustomers({ layout }: Print, { firstRow }: Body, { cell, start }: Labelled): boolean {
-  const near = layout.rows.slice(Math.max(0, cell.row.index - BANK_ROWS), cell.row.index + BANK_ROWS + 1);
+function mayBeCustomers(print: Print, { firstRow }: Body, { cell, start }: Labelled): boolean {
   return (
-    cell.row.index < firstRow &&
-    /^(?:account|acc|a.c)\b/.test(cell.plain.slice(start)) &&
-    !near.some(({ cells }) => cells.some(({ plain: text }) => BANK_DETAIL.test(text)))
+    cell.row.index < firstRow && /^(?:account|acc|a.c)\b/.test(cell.plain.slice(start)) && !isNearBank(print, cell)
   );
+}
+
+function isNearBank({ layout }: Print, { row }: Cell): boolean {
+  const near = layout.rows.slice(Math.max(0, row.index - BANK_ROWS), row.index + BANK_ROWS + 1);
+  return near.some(({ cells }) => cells.some(({ plain: text }) => BANK_DETAIL.test(text)));
+}
+
+function isPictured({ row, words }: Cell): boolean {
+  return row.apart && words[0]?.confidence !== undefined;
+}
+
+/** The names that OCR found in pictures. A logo may be a brand's or a program's, so these are a last resort. */
+export function logosIn({ layout }: Print): Mention[] {
+  return layout.cells
+    .filter((cell) => isPictured(cell) && isName(cell.text))
+    .map((cell) => ({
+      ...whole(cell),
+      value: cell.text,
+      hasLegalForm: false,
+      address: null,
+      overContacts: false,
+      isBorneOut: false,
+      block: [cell],
+    }));
 }
 
 function opensParty({ labels }: Print, cell: Cell): boolean {
@@ -149,7 +170,6 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
       .filter(({ row }) => row.index > lastItem && row.page === layout.rows[lastItem]?.page)
       .map((cell) => cell.plain),
   );
-  const isPictured = ({ row, words }: Cell): boolean => row.apart && words[0]?.confidence !== undefined;
   const isContact = (cell: Cell): boolean =>
     labels
       .in(cell)
@@ -213,11 +233,11 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
         (label) => !inItems.has(label.cell) && (meaning === 'accountHolder' || label.start === 0 || endsLabel(label)),
       )
       .filter((label) => meaning !== 'accountHolder' || !mayBeCustomers(print, body, label))
-      // "Recipient" is the buyer in the head, and the one to pay under the lines.
+      // "Recipient" is the one to pay where it stands under the lines with a bank's details, and else the buyer.
       .filter(
         ({ meanings, cell }) =>
           !(meanings.includes('buyer') && meanings.includes('accountHolder')) ||
-          (meaning === 'buyer') === cell.row.index <= lastItem,
+          (meaning === 'buyer') !== (cell.row.index > lastItem && isNearBank(print, cell)),
       )
       .flatMap((label) => {
         const name = nameUnder(print, label);
@@ -262,6 +282,9 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
           isStreet(above) ||
           isStreetName(above.text) ||
           (isAddress(above.text) && segmentsOf(whole(above)).length < 3));
+      const wrappedLabel = above && LABELS.in(`${above.plain} ${found.cell.plain}`)[0];
+      if (above && wrappedLabel?.start === 0 && wrappedLabel.end > above.plain.length + found.cell.plain.length)
+        return false;
       const isLarge = layout.isLarge(found.cell) && found.cell.row.index < Math.min(body.firstRow, 8);
       const isTown = above !== undefined && isAddress(above.text) && segmentsOf(whole(found.cell)).length < 4;
       return (

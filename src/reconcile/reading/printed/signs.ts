@@ -3,7 +3,7 @@ import { type Label, NAME_WORDS } from '../languages/phrases.js';
 import { type Cell, overlap } from '../page/layout.js';
 import type { Print } from '../page/print.js';
 import type { Body } from './items.js';
-import { type Mention, mentionsIn } from './mentions.js';
+import { logosIn, type Mention, mentionsIn } from './mentions.js';
 import { isAddress, isInitialsOf, isSameName, nameKey } from './names.js';
 
 export interface Party {
@@ -58,6 +58,10 @@ const TOP_OF_PAGE = 100;
 const LETTERHEAD_ROWS = 3;
 const MAX_MENTIONS = 200;
 
+function isBuyers({ label }: Mention): boolean {
+  return label === 'buyer' || label === 'shipTo';
+}
+
 function grouped(mentions: Mention[]): Mention[][] {
   const groups: { key: string; mentions: Mention[] }[] = [];
   for (const mention of mentions.toSorted((a, b) => Number(b.hasLegalForm) - Number(a.hasLegalForm))) {
@@ -85,7 +89,8 @@ function grouped(mentions: Mention[]): Mention[][] {
 
 /** `buyerName` stands in for a label on a page that has none, unless more than its place speaks for it as the supplier. */
 export function scoreParties(print: Print, body: Body, buyerName: string | undefined): Scored {
-  const mentions = mentionsIn(print, body).slice(0, MAX_MENTIONS);
+  const printed = mentionsIn(print, body);
+  const mentions = [...printed, ...(printed.every(isBuyers) ? logosIn(print) : [])].slice(0, MAX_MENTIONS);
   const scored = scoreMentions(print, body, mentions);
   const key = buyerName && nameKey(buyerName);
   const buyer = scored.all.find((party) => key && party.mentions.some(({ value }) => nameKey(value) === key));
@@ -97,7 +102,6 @@ export function scoreParties(print: Print, body: Body, buyerName: string | undef
 
 function scoreMentions(print: Print, body: Body, mentions: Mention[]): Scored {
   const { labels, layout } = print;
-  const isBuyers = ({ label }: Mention): boolean => label === 'buyer' || label === 'shipTo';
   // The lines under "Bill to" are the buyer's even when none of them looks like a name.
   const unnamed = labels
     .meaning('buyer')
@@ -197,7 +201,7 @@ function scoreMentions(print: Print, body: Body, mentions: Mention[]): Scored {
         (first.address !== null || first.hasLegalForm) &&
         addressed.length > 0 &&
         addressed.every(
-          ({ cell }) => cell.row.index >= first.cell.row.index + LETTERHEAD_ROWS || cell.left > first.cell.right,
+          ({ cell }) => cell.row.y >= first.cell.row.y + LETTERHEAD_ROWS * cell.size || cell.left > first.cell.right,
         ) &&
         (first.cell.row.y < TOP_OF_PAGE || addressed.every(({ cell }) => cell.row.index >= titleRow)),
       overALetter:

@@ -1,6 +1,7 @@
 /** The amounts outside an invoice's lines, each with the role that its label gives it. */
 import type { SumWord } from '../languages/language.js';
 import { SUM_WORDS } from '../languages/phrases.js';
+import { datesIn } from '../page/dates.js';
 import { amountOf, type Figure, isMoney, same, sameSize, total } from '../page/figures.js';
 import { type Cell, type Row, type Span, textOf, whole } from '../page/layout.js';
 import { MARK } from '../page/marks.js';
@@ -58,6 +59,8 @@ export function understood(label: Span, hasRate: boolean): Pick<Sum, 'role' | 'l
   const isKnown = (at: number): boolean => [...phrases, ...marks].some(({ start, end }) => at >= start && at < end);
   const unknownWords = [...text.matchAll(/\p{L}{3,}/gu)].filter(({ index }) => !isKnown(index)).length;
   const words = new Set(phrases.flatMap((phrase) => phrase.meanings));
+  // In French "report" is what is carried over, but not at the end of "Statistical report".
+  if (unknownWords > 0 && phrases[0]?.start !== 0 && /\breport$/.test(text.trim())) words.delete('carried');
   // "VAT included" names the tax, and "Total, VAT included" the gross. "VAT amount included" names the tax again.
   if (phrases[0]?.meanings.some((word) => word === 'tax' || word === 'including') && words.has('including'))
     words.delete('total');
@@ -227,7 +230,10 @@ function sumsOf(print: Print, run: Run): Sum[] {
         : textOf(figure) === figure.cell.text;
     const isCount =
       !isMoney(figure) && (unknownWords > 1 || !standsAlone || figure.amount.length > 8 || /^0\d/.test(textOf(figure)));
-    const isAmount = !isCount && !MEASURE.test(figure.cell.plain.slice(figure.end));
+    // A list of earlier payments, or of terms, has a date in each row and "Amount" over it.
+    const isDated =
+      partial && role === 'total' && !isAcross && datesIn(whole(figure.cell.row.cells[0] ?? figure.cell)).length > 0;
+    const isAmount = !isCount && !isDated && !MEASURE.test(figure.cell.plain.slice(figure.end));
     const kept = role === 'gross' && partial ? 'total' : role;
     return { figure, role: isAmount ? kept : null, label: label ?? left?.label ?? null, unknownWords, rate, partial };
   });
