@@ -298,3 +298,13 @@ describe('number spellings', () => {
     ['2026-03-02\t2 March 2026\tPO-1042\t10:30\tA4', []],
   ])('reads %j', (text, values) => expect(read(text)).toEqual(values));
 });
+
+it.each([
+  ['Your ref: IO-1042\nOrder no: 558812', ''],
+  ['Auftragsnummer: IO-1042', ''],
+  ['Your ref: IO-1042\nOrder no: IO-1043', 'The document names an order that was not read.'],
+  ['Your ref: IO-1042\nYour order: 558812', 'The document names an order that was not read.'],
+])('judges an order that the model found in %j', (facts, message) => {
+  const text = PRINTED.replace('Your order: PO-1042', facts);
+  expect(messages(text, { orderReferences: ['IO-1042'] })).toBe(message);
+});

@@ -5,7 +5,7 @@ import { identifier } from '../page/labels.js';
 import type { Found, Span } from '../page/layout.js';
 import { standsAsAccount } from '../printed/accounts.js';
 import { readings } from '../printed/dates.js';
-import { builtAlike, orderKey } from '../printed/orders.js';
+import { builtAlike, orderKey, shapeOf } from '../printed/orders.js';
 import { partyNamed } from '../printed/parties.js';
 import type { Survey } from '../printed/survey.js';
 import { standsSpaced } from '../printed/text.js';
@@ -135,10 +135,18 @@ function checkParties({ print, parties }: Survey, invoice: Invoice, proof: Proof
 function checkOrders(survey: Survey, invoice: Invoice, proof: Proof): void {
   const { print } = survey;
   const printed = new Map(survey.orders.toReversed().map((order) => [orderKey(order.value), order]));
+  const under = (label: Label): Map<string, Found> =>
+    new Map(
+      print.labels.values(print.labels.meaning(label), identifier).map((found) => [orderKey(found.value), found]),
+    );
+  const [possible, bare, plain] = [under('possibleOrder'), under('someOrder'), under('order')];
   const read = distinct([...invoice.orderReferences, ...invoice.lines.map((line) => line.orderReference)]);
   for (const reference of read) {
     const at = invoice.orderReferences.indexOf(reference);
-    const span = printed.get(orderKey(reference)) ?? unclaimed(survey, reference, NOT_AN_ORDER);
+    const span =
+      printed.get(orderKey(reference)) ??
+      possible.get(orderKey(reference)) ??
+      unclaimed(survey, reference, NOT_AN_ORDER);
     proof.require(
       at === -1 ? 'orderReference' : `orderReferences.${at}`,
       'order',
@@ -153,7 +161,13 @@ function checkOrders(survey: Survey, invoice: Invoice, proof: Proof): void {
   const known = new Set(
     [...read, invoice.invoiceNumber ?? '', ...invoice.lines.flatMap((line) => line.items)].map(orderKey),
   );
-  const further = [...[...printed.values()].map(({ value }) => value), ...builtAlike(read, print.folded)].filter(
+  // Beside the buyer's order under "Your reference", a bare "Order no" of another build is the supplier's own.
+  const isSuppliers = (order: string): boolean =>
+    bare.has(orderKey(order)) &&
+    !plain.has(orderKey(order)) &&
+    read.every((one) => possible.has(orderKey(one)) && shapeOf(one) !== shapeOf(order));
+  const named = [...printed.values()].map(({ value }) => value).filter((order) => !isSuppliers(order));
+  const further = [...named, ...builtAlike(read, print.folded)].filter(
     (order) => !known.has(orderKey(order)) && !known.has(orderKey(order.replace(/\/\d{1,5}$/, ''))),
   );
   if (further.length > 0)

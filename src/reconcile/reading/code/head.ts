@@ -4,7 +4,7 @@ import { datesIn } from '../page/dates.js';
 import { identifier } from '../page/labels.js';
 import { type Found, type Span, textOf, whole, wordsOf } from '../page/layout.js';
 import { readings } from '../printed/dates.js';
-import { orderKey, possibleOrdersIn } from '../printed/orders.js';
+import { orderKey, possibleOrdersIn, shapeOf } from '../printed/orders.js';
 import type { Survey } from '../printed/survey.js';
 import { distinct, type Stated, unverified } from '../reading.js';
 import type { Totals } from './totals.js';
@@ -96,9 +96,9 @@ function underOtherLabel({ print: { labels }, orders }: Survey): Found | undefin
     return order ? [{ order, wording: label.cell.plain.slice(label.start, label.end) }] : [];
   });
   const [first] = labelled;
-  const shapeOf = ({ value }: Found): string => orderKey(value).replace(/\d/g, '9');
+  const buildOf = ({ value }: Found): string => shapeOf(orderKey(value));
   return labelled.find(
-    ({ order, wording }) => first && wording !== first.wording && shapeOf(order) !== shapeOf(first.order),
+    ({ order, wording }) => first && wording !== first.wording && buildOf(order) !== buildOf(first.order),
   )?.order;
 }
 

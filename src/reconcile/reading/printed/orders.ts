@@ -142,7 +142,8 @@ export function possibleOrdersIn({ labels, layout }: Print, { itemCells, firstRo
     );
 }
 
-function shapeOf(reference: string): string {
+/** The same for two references with the same letters, and digits in the same places. */
+export function shapeOf(reference: string): string {
   return compact(reference).replace(/\d/g, '9');
 }
 
