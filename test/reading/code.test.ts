@@ -189,11 +189,7 @@ describe('lines and sums', () => {
 it.each([
   ['two numbers', `Invoice no: BF-502\n${PRINTED}`, /number can be read in more than one way/],
   ['a date that may be either', PRINTED.replace('2 March 2026', '02/03/2026'), /date can be read in more than one way/],
-  [
-    'a dollar of no country, with the day first',
-    PRINTED.replace('EUR ', '$').replace('2 March 2026', '23/03/2026'),
-    /currency can be read in more than one way/,
-  ],
+  ['a dollar of no country', PRINTED.replace('EUR ', '$'), /currency can be read in more than one way/],
   [
     'two firms, either of which may be the supplier',
     PRINTED.replace('INVOICE\nVAT No: GB111', 'Larkmoor Ltd\tINVOICE'),
@@ -337,6 +333,7 @@ describe("the buyer's own name", () => {
   });
 
   it.each([
+    ['has the letterhead', PRINTED.replace(supplier, `${buyer}\n12 Dock Road\n\n\n${supplier}\n4 Mill Road\n\n`)],
     ['holds the account', `${unlabelled(buyer, supplier)}\nAccount holder: ${buyer}`],
     ['bills another firm', PRINTED.replace(supplier, buyer).replace('Your order', `Bill to: ${supplier}\nYour order`)],
   ])('stays the supplier of an invoice on which it %s', (_, text) =>

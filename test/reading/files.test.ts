@@ -189,3 +189,8 @@ it('puts an accent that is drawn by itself on the letter under it, and leaves an
   const tex = 'BT /F 8 Tf 20 600 Td [(M)-110(\xa8)445(uller Caf)-110(\xb4)445(e l\xb4eau)] TJ ET';
   expect(await textOf(pdf([drawn(tex)]))).toContain("Müller Café l'eau");
 });
+
+it('keeps the custom of the currency, whenever the PDF was made', async () => {
+  const british = PRINTED.replace('2 March 2026', '03/04/2026').replace('EUR', 'GBP');
+  expect((await first(pdf([british], { made: 'D:20260305' }))).reading.invoice?.issueDate).toBe('2026-04-03');
+});

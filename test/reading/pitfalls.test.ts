@@ -68,11 +68,60 @@ const GERMAN = {
 describe('the reader in code', () => {
   it.each<[string, Parts, object?]>([
     ['nothing odd', {}],
-    ['the recipient of a parcel', { foot: 'Recipient\nVega Pump Co\n91 Canal Street\nYork YO1 7HH' }],
+    ['a fee for paying by card', { sums: underTotal('Credit card fee|4.68', 'Credit card total|160.68') }],
+    ['words before the name', { from: '', foot: 'Goods supplied by Brindlewick Ltd, 4 Mill Road, Leeds LS1 4AB' }],
+    ['no currency between two American addresses', { ...AMERICAN, sums: AMERICAN.sums.replace('$', '') }, USD],
+    ['an engineer whose letters are those of a province', { ...DOLLARS, facts: 'Contact: Jo Marsh, PE' }, USD],
     [
-      'a landlord and its agent',
-      { from: 'Hartwell Dunn\n30 Colmore Road\nLeeds LS1 4AB', facts: 'Landlord: Brindlewick Ltd' },
+      'prices for a hundred',
+      { lines: 'Description|Qty|Price / Hundred|Amount\nBolts|200|50.00|100.00\nNuts|300|10.00|30.00' },
     ],
+    [
+      'whole amounts, and a road that is named like a dinar',
+      {
+        from: from('4 OMR Road, Tunisia'),
+        lines: 'Description|Qty|Unit price|Amount\nPump|2|1,500|3,000\nValve|3|1,000|3,000',
+        sums: sums('Subtotal|6,000', 'VAT 20%|1,200', 'Total|£7,200'),
+      },
+      { netTotal: '6000.00', taxTotal: '1200.00', grossTotal: '7200.00', amountDue: '7200.00' },
+    ],
+    [
+      'a telephone number under the label of an order',
+      { facts: 'Your order|4500123\n01482 555123' },
+      { orderReference: '4500123' },
+    ],
+    [
+      'a period under the label of the date',
+      { date: 'Invoice date|2 March 2026\n1 February 2026|to 28 February 2026' },
+    ],
+    ['a school year under the title', { title: 'INVOICE\n2025/2026', number: 'No. BF-501' }],
+    ['the number of a partnership', { foot: 'Company No: OC 312345' }],
+    [
+      'the currency in a heading, and letters like other currencies',
+      {
+        from: from('Romford RM1 4AB', 'Jo Smith, CFA'),
+        lines: PLAIN.lines.replace('Amount', 'Amount (£)').replace('Bolts', 'Tyre 295/80 R22.50'),
+        sums: PLAIN.sums.replace('£', ''),
+      },
+    ],
+    [
+      "a browser's time of printing",
+      { from: `3/14/26, 10:15 AM|Invoice BF-501\n\n${PLAIN.from}`, date: '\n2 March 2026' },
+    ],
+    [
+      'the size of a pack under "Unit"',
+      { lines: 'Description|Qty|Unit|Amount\nBolts|2|1 box|100.00\nFlour|3|10 kg|30.00' },
+      { lines: [{}, { unitPrice: null }] },
+    ],
+    [
+      'a price with its base of one',
+      { lines: PLAIN.lines.replace('50.00', '50.00 per 1 EA') },
+      { lines: [{ unitPrice: '50.00' }, {}] },
+    ],
+    ['an amount with no label that the lines come to', { sums: '|||£130.00' }, UNTAXED],
+    ['the title as the type', { title: 'Document type: Tax invoice', number: 'Document no: BF-501' }],
+    ['euros in small letters', { sums: `${PLAIN.sums.replace('£', '')} euro` }, EUR],
+    ['the recipient of a parcel', { foot: 'Recipient\nVega Pump Co\n91 Canal Street\nYork YO1 7HH' }],
     ['a report as a line', { lines: 'Description|||Amount\nAnalysis|||100.00\nStatistical report|||30.00' }],
     [
       'earlier payments in a list',
@@ -81,7 +130,7 @@ describe('the reader in code', () => {
     ['the code of its kind', { facts: 'Type: Invoice (380)' }],
     [
       'a legal form that ends like a currency',
-      { from: PLAIN.from.replace('Ltd', 'SDN BHD'), sums: PLAIN.sums.replace('£', ''), foot: 'All amounts in RM' },
+      { from: PLAIN.from.replace('Ltd', 'SDN BHD'), sums: PLAIN.sums.replace('£', ''), foot: 'All amounts in MYR' },
       { supplier: 'Brindlewick SDN BHD', currency: 'MYR' },
     ],
     ['a title in two lines', { title: 'FACTURA\nELECTRÓNICA\nRUC: 20551234871' }],
@@ -134,7 +183,7 @@ describe('the reader in code', () => {
       },
       { lines: [{ priceBase: '100' }, { priceBase: null }] },
     ],
-    ['a postcode beside a label whose value is under it', { number: 'Invoice number|BS1 5BD\nBF-501' }],
+    ['a postcode beside a label whose value is under it', { number: '|Bristol\nInvoice number|BS1 5BD\nBF-501' }],
     ['an order that begins with a word for one', { facts: 'Vs. ordine: ODA 188' }, { orderReference: 'ODA 188' }],
     [
       'a word for "number" after the label of an order',
@@ -166,7 +215,7 @@ describe('the reader in code', () => {
     ],
     [
       'a name with no address that comes again at the foot',
-      { from: 'Brindlewick Works', foot: 'Brindlewick Works' },
+      { from: 'Brindlewick Works\nEngland', foot: 'Brindlewick Works' },
       { supplier: 'Brindlewick Works' },
     ],
     [
@@ -246,7 +295,6 @@ describe('the reader in code', () => {
       { from: '', foot: 'Brindlewick Works · Accounts\n4 Mill Road · Leeds LS1 4AB · Tel 0113 496 0000' },
       { supplier: 'Brindlewick Works' },
     ],
-    ['a dollar and nothing that speaks of another country', { ...DOLLARS, date: 'Date: 2026-03-02' }, USD],
     ['the dollar of Ecuador', { ...DOLLARS, from: from('Quito, Ecuador') }, USD],
     ['a Dominican peso', { sums: PLAIN.sums.replace('£', 'RD$ ') }, { currency: 'DOP' }],
     [
@@ -844,6 +892,28 @@ describe('the reader in code', () => {
       { sums: sums('Subtotal|130.00', 'Adjustments|-10.00', 'Altogether|£120.00') },
     ],
     ['a number with brackets in it', { number: 'Invoice no: 0/0(031)0052' }],
+    ['a landlord', { facts: 'Landlord: Oakfield Estates Ltd' }],
+    ['a dollar, and a town that is not known', { from: from('Petone 5012'), to: to(), sums: sums('Total|$130.00') }],
+    ...['Romford RM1 4AB', '00179 Roma RM', 'We also accept payment in US dollars.'].map((foot): [string, Parts] => [
+      `no currency, and "${foot}"`,
+      { sums: PLAIN.sums.replace('£', ''), foot },
+    ]),
+    [
+      "the buyer's reference in a series like that of invoices",
+      { number: 'Sale no: 88213', facts: 'Your ref: RE-2231' },
+    ],
+    ['a mark of a copy at the head and the foot', { from: 'Original Copy\nEngland', foot: 'Original Copy' }],
+    ['lines with whole amounts and no headings', { lines: 'Bolts, 2 boxes|||100\nNuts, 3 boxes|||30' }],
+    ['a count of orders', { facts: 'Orders: 12' }],
+    ['a payment of the total in a list', { foot: 'Payments received\nDate|Method|Amount\n02-03-2026|Visa|£156.00' }],
+    [
+      'a payee and another firm',
+      { from: '', foot: `${PLAIN.from}\n\n\nRemit to: Northern Services Ltd\nPO Box 4648\nYork YO1 7HH` },
+    ],
+    [
+      'no currency between an American and a Canadian address',
+      { ...AMERICAN, to: to('Toronto, Canada'), sums: AMERICAN.sums.replace('$', '') },
+    ],
     ['a credit slip', { title: 'CREDIT SLIP' }],
     ['a site of the work', { from: '', facts: '\n\nProject\nRiverside Homes Ltd\n7 Depot Road\nYork YO1 7HH' }],
   ])('doubts a page with %s', (_, parts) => expect(read(parts).doubts).not.toEqual([]));

@@ -2,7 +2,7 @@
 import type { Finding, Invoice, InvoiceLine } from '../../types.js';
 import { plain, REMARKS, SUM_WORDS } from '../languages/phrases.js';
 import { datesIn } from '../page/dates.js';
-import { same, sameSize, total } from '../page/figures.js';
+import { type Figure, same, sameSize, total } from '../page/figures.js';
 import { type Cell, overlap, textOf, whole } from '../page/layout.js';
 import { headingsAt } from '../printed/columns.js';
 import { piecesIn } from '../printed/item.js';
@@ -22,6 +22,7 @@ const SIGNS: [message: string, sign: Sign][] = [
   ['A row without a price may or may not be a line.', unpricedRow],
   ['An amount among the totals may change the invoice, or only what is left to pay.', lateAdjustment],
   ['An amount under the total may be a payment or what is left to pay.', unknownBalance],
+  ['A list of payments has one of the whole total.', listedPayment],
   ['The amount due may be the one for paying early.', earlyPayment],
   ['A charge may be the last line.', chargeInList],
   ['A page with the totals may be missing.', missingPage],
@@ -42,7 +43,18 @@ function hasOnlyTotals({ print, sums }: Survey, invoice: Invoice): boolean {
   const totals = [invoice.netTotal, invoice.taxTotal, invoice.grossTotal].map(Number);
   const isTotal = ({ role, unknownWords, figure }: Sum): boolean =>
     role === 'aside' || (role !== null && unknownWords <= 1 && totals.some((value) => same(value, figure.value)));
-  return !isUntaxed(invoice) && sums.every(isTotal) && !print.layout.rows.some((row) => headingsAt(print, row, false));
+  const figures = new Set(sums.map(({ figure }) => figure));
+  const isInColumn = (figure: Figure): boolean =>
+    !figures.has(figure) &&
+    !figure.percent &&
+    textOf(figure) === figure.cell.text &&
+    sums.some((sum) => overlap(sum.figure, figure) > 0);
+  return (
+    !isUntaxed(invoice) &&
+    sums.every(isTotal) &&
+    !print.figures.some(isInColumn) &&
+    !print.layout.rows.some((row) => headingsAt(print, row, false))
+  );
 }
 
 function isUntaxed({ taxTotal }: Invoice): boolean {
@@ -160,6 +172,27 @@ function unknownBalance({ grossTotal, settledBy, prepaid }: Invoice, { sums }: S
     .filter(({ cell }) => cell.row.cells.length > 1 && !cell.row.cells.some(hasDate));
   const amounts = under.map(({ value }) => Math.abs(value));
   return [amounts[0] ?? 0, total(amounts)].some((one) => sameSize(one, end.figure.value)) ? under[0]?.amount : null;
+}
+
+/** Under a heading such as "Payments received", with no amount due to say what is left. */
+function listedPayment(
+  { grossTotal, settledBy, prepaid }: Invoice,
+  { print, sums }: Survey,
+): string | null | undefined {
+  if (settledBy || prepaid !== null || withRole(sums, 'due').length > 0) return null;
+  const isHeading = (cell: Cell): boolean => {
+    const { role, unknownWords } = understood(whole(cell), false);
+    return role === 'paid' && unknownWords === 0;
+  };
+  return sums.find(
+    ({ role, figure: { cell, value } }) =>
+      role === null &&
+      sameSize(value, Number(grossTotal)) &&
+      cell.row.cells.some(hasDate) &&
+      print.layout.rows
+        .slice(Math.max(0, cell.row.index - 3), cell.row.index)
+        .some(({ cells }) => cells.some(isHeading)),
+  )?.figure.amount;
 }
 
 /** What is due by some date may be lower for paying early, and not because of a payment. */

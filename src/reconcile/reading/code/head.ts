@@ -2,7 +2,7 @@
 import type { Finding } from '../../types.js';
 import { datesIn } from '../page/dates.js';
 import { identifier } from '../page/labels.js';
-import { type Found, type Span, textOf, whole, wordsOf } from '../page/layout.js';
+import { endOf, type Found, type Span, textOf, whole, wordsOf } from '../page/layout.js';
 import { readings } from '../printed/dates.js';
 import { orderKey, possibleOrdersIn, shapeOf } from '../printed/orders.js';
 import type { Survey } from '../printed/survey.js';
@@ -90,9 +90,10 @@ function rivalOrder({ print: { labels }, orders }: Survey): Found | undefined {
 
 /** Several orders are listed under one wording. Under two, such as "Your order" and "PO no", one may be the supplier's. */
 function underOtherLabel({ print: { labels }, orders }: Survey): Found | undefined {
+  const byEnd = new Map(orders.map((order) => [endOf(order), order]));
   const labelled = labels.meaning('order', 'someOrder').flatMap((label) => {
     const value = labels.valueOf(label, identifier);
-    const order = orders.find(({ cell, end }) => cell === value?.cell && end === value.end);
+    const order = value && byEnd.get(endOf(value));
     return order ? [{ order, wording: label.cell.plain.slice(label.start, label.end) }] : [];
   });
   const [first] = labelled;

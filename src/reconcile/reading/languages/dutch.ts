@@ -32,18 +32,19 @@ export const dutch: Language = {
       'uiterste betalingsdatum|te voldoen voor|verloopdatum|betaalbaar voor|betalen vóór',
     order:
       'inkooporder|inkooporder #|uw order|uw order #|uw bestelling|uw bestel #|inkoop #|uw inkooporder|' +
-      'uw inkooporder #|uw opdracht #|uw opdracht|bestelbon #|uw bestelbon|klantorder|klantorder #',
+      'uw inkooporder #|uw opdracht #|uw opdracht|bestelbon #|uw bestelbon|klantorder|klantorder #|bestelbon',
     someOrder: 'bestelling|bestelling #|bestellings #|bestel #',
     sellerOrder: 'ons order #|onze referentie|verkooporder|ons kenmerk',
     buyerReference: 'uw referentie|uw kenmerk|uw ref',
     customerNumber: 'klant #|debiteur #|debiteuren #|relatie #|deb #|klanten #|lid #|klantcode|debiteurcode|cliënt #',
     supplier:
       'leverancier|verkoper|afzender|van|opdrachtnemer|verkocht door|bedrijfsgegevens|onze gegevens|' +
-      'gegevens leverancier|leveranciersgegevens|verhuurder',
+      'gegevens leverancier|leveranciersgegevens',
     buyer:
       'klant|aan|factuuradres|factuur aan|koper|debiteur|afnemer|factuur voor|opdrachtgever|klantgegevens|' +
       'gefactureerd aan|factureren aan|facturatieadres|ontvanger|geadresseerde|gegevens klant|uw gegevens|' +
       'huurder',
+    landlord: 'verhuurder',
     shipTo: 'afleveradres|leveradres|verzendadres|bezorgadres|leveringsadres',
     name: 'naam|bedrijf|bedrijfsnaam',
     accountHolder: 'tnv|ten name van|rekeninghouder|begunstigde|op naam van|ontvanger',

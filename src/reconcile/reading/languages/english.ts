@@ -41,7 +41,7 @@ export const english: Language = {
   fields: {
     documentNumber:
       '#|document #|doc #|our ref|invoice code|billing document|billing document #|voucher #|billing no|' +
-      'billing number',
+      'billing number|e invoice code',
     precedingInvoice:
       'original invoice|original invoice #|related invoice|for invoice|for invoice #|against invoice|' +
       'against invoice #|replaces invoice|replaces invoice #|corrects invoice|credited invoice|applies to invoice|' +
@@ -84,8 +84,7 @@ export const english: Language = {
       'provider|sender|issuer|seller details|supplier details|our details|our information|contractor|biller|' +
       'billing from|invoiced by|seller name|supplier name|vendor name|vendor details|seller information|' +
       'supplier information|vendor information|merchant|bill by|invoice by|provided by|seller address|' +
-      'supplier address|vendor address|exporter|issued from|store name|store details|on behalf of|' +
-      'store|landlord',
+      'supplier address|vendor address|exporter|issued from|store name|store details|on behalf of',
     buyer:
       'to|bill to|billed to|billing to|invoice to|invoiced to|invoice for|sold to|buyer|customer|client|recipient|' +
       'billing address|bill to address|invoice address|customer name|client name|customer details|client details|' +
@@ -96,11 +95,12 @@ export const english: Language = {
       'details of receiver|importer|patient|patient name|tenant|invoicing address|invoicing and shipping address|' +
       'billing and shipping address|customer billing address|billed to name|receipt for|receipt to|for|' +
       'payment address|details of reciever|patient information|patient details',
+    landlord: 'landlord',
     shipTo:
       'ship to|shipped to|deliver to|delivered to|delivery address|shipping address|consignee|service address|' +
       'ship to address|shipping to|delivery to|shipping details|shipping information|delivery details|job address|' +
       'site address|job site|service location|details of consignee|ship to party|shipment address|' +
-      'service usage address|usage address',
+      'service usage address|usage address|site',
     name: 'name|company|company name|business name',
     accountHolder:
       'account holder|account name|beneficiary|beneficiary name|payable to|pay to|remit to|checks payable to|' +
@@ -148,7 +148,7 @@ export const english: Language = {
       'invoice status|invoice type|invoice items|invoice notes|invoice terms|contact details|contact information|' +
       'questions|accounts receivable|accounts department|billing department|finance department|' +
       'remittance text|remittance information|banking institution|sold at|' +
-      'original for recipient|original for receipient',
+      'original for recipient|original for receipient|preceding invoice date|shipped date',
     possibleOrder:
       'your ref|your reference|your ref #|your reference #|customer ref|customer reference|customer reference #|' +
       'customer ref #|client reference|client ref|cust ref|work order|work order #|requisition #|call off #|' +
@@ -206,11 +206,12 @@ export const english: Language = {
     subtotal:
       'goods|subtotal|sub|goods total|items total|lines total|line total|total goods|after discount|less discount|' +
       'total after discount|item total|item subtotal|items subtotal|product total|products total|total products|' +
-      'merchandise|total lines|sum of lines|total before discount|before discount',
-    net: 'net|nett|taxable|tax base|base|untaxed|pre tax|vatable|tax basis|net worth|assessable',
+      'merchandise|total lines|sum of lines|total before discount|before discount|line extension amount',
+    net: 'net|nett|taxable|tax base|base|untaxed|pre tax|vatable|tax basis|net worth|assessable|tax exclusive amount',
     gross:
       'gross|grand total|invoice total|total invoice|total for this invoice|total this invoice|gross worth|' +
-      'overall total|final total|final amount|total gross',
+      'overall total|final total|final amount|total gross|tax inclusive amount|' +
+      'credit total|credit note total',
     excluding: 'excl|excluding|ex|exc|exclusive|without|before|w o',
     including: 'incl|including|inc|inclusive|includes|included|with|of which|after',
     tax:
@@ -244,7 +245,7 @@ export const english: Language = {
     filler:
       'of|in|on|at|the|for|this|and|plus|less|invoice|order|now|rate|value|sales|state|already|to|your|costs|cost|' +
       'charges|charge|standard|reduced|all|from|current|new|applicable|output|add|local|city|county|federal|made|' +
-      'fixed|if any|figures|credit card',
+      'fixed|if any|figures',
     withheld: 'withholding|withholding tax|withheld|tax withheld|wht|tds|retention|retainage|holdback|cis deduction',
   },
   remarks: {

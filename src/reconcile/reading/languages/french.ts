@@ -42,7 +42,7 @@ export const french: Language = {
       'bon de commande|bon de commande #|# de bon de commande|votre commande|votre commande #|commande client|' +
       'votre cde|v commande|# commande client|# bc|votre bon de commande|votre # de commande|# de commande client|' +
       "commande d'achat|ordre d'achat|# bon de commande|votre bc|# d'engagement|# engagement|" +
-      'v réf commande|v commande|v cde|votre réf commande',
+      'v réf commande|v cde|votre réf commande',
     someOrder: 'commande|commande #|# de commande|# commande|commandes|cde|cde #|# cde|# de la commande',
     sellerOrder: 'notre commande|notre référence|nos réf',
     buyerReference: 'votre référence|vos références|vos réf|votre réf|référence client|réf client',
@@ -51,12 +51,12 @@ export const french: Language = {
       "# d'abonné|votre # client|votre # de client",
     supplier:
       'émetteur|vendeur|fournisseur|prestataire|de|émis par|expéditeur|émettrice|facturé par|vendu par|émise par|' +
-      'de la part de|informations du prestataire|informations du vendeur|informations fournisseur|' +
-      'bailleur',
+      'de la part de|informations du prestataire|informations du vendeur|informations fournisseur',
     buyer:
       'destinataire|acheteur|facturé à|facturer à|adressé à|adresse de facturation|à|doit|facture à|facturée à|' +
       'client facturé|adresse facturation|adresse du client|nom du client|informations client|coordonnées client|' +
       'coordonnées du client|pour|vendu à|payable par|informations du client|facturation|locataire',
+    landlord: 'bailleur',
     shipTo: 'adresse de livraison|livré à|livrer à|adresse livraison|expédié à|lieu de livraison|livraison',
     name: 'nom|société|raison sociale',
     accountHolder:
@@ -160,7 +160,6 @@ export const french: Language = {
       'passage|résidence',
     salutation: "m|mme|monsieur|madame|à l'attention de",
     bank: 'banque|crédit agricole|crédit mutuel|caisse',
-    thirdParty:
-      'créé avec|généré par|générée par|transporteur|votre contact|interlocuteur|suivi par|' + 'vendeur|vendeuse',
+    thirdParty: 'créé avec|généré par|générée par|transporteur|votre contact|interlocuteur|suivi par|vendeur|vendeuse',
   },
 };

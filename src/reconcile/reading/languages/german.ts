@@ -57,12 +57,13 @@ export const german: Language = {
     supplier:
       'verkäufer|lieferant|rechnungssteller|rechnungsersteller|aussteller|absender|auftragnehmer|' +
       'leistungserbringer|von|dienstleister|leistender|verkauft von|verkauf durch|rechnung von|rechnungsaussteller|' +
-      'zahlbar an|anbieter|kreditor|informationen zum verkäufer|angaben zum verkäufer|vermieter',
+      'zahlbar an|anbieter|kreditor|informationen zum verkäufer|angaben zum verkäufer',
     buyer:
       'käufer|kunde|rechnungsempfänger|empfänger|leistungsempfänger|käufer leistungsempfänger|rechnungsadresse|' +
       'rechnungsanschrift|auftraggeber|an|rechnung an|zahlbar durch|besteller|kundenadresse|kundenanschrift|' +
       'kundendaten|rechnung für|zahlungspflichtiger|mandant|informationen zum käufer|angaben zum käufer|' +
       'mieter',
+    landlord: 'vermieter',
     shipTo: 'lieferadresse|lieferanschrift|warenempfänger|abweichender warenempfänger|lieferung an|versandadresse',
     name: 'firma|firmenname',
     accountHolder:

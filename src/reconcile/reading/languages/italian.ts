@@ -9,7 +9,7 @@ export const italian: Language = {
       'parcella|fatt|fattura ordinaria|fattura commerciale|fattura semplificata|fattura di cortesia|' +
       'fattura cliente|ft|fattura fiscale|' +
       'fattura immediata di vendita|fattura differita di vendita|fattura accompagnatoria di vendita|' +
-      'fattura accomp|fattura diff|fattura imm',
+      'fattura accomp|fattura diff|fattura imm|fattura riepilogativa',
     receipt: 'ricevuta|ricevuta fiscale',
     'credit-note': 'nota di credito|nota credito|nota di accredito',
     part: 'fattura a saldo',
@@ -45,11 +45,12 @@ export const italian: Language = {
     customerNumber: 'codice cliente|cod cliente|# cliente|id cliente',
     supplier:
       'fornitore|mittente|cedente|cedente prestatore|venditore|emittente|da|dati fornitore|dati del fornitore|' +
-      'prestatore|emessa da|venduto da|dati azienda|negozio|locatore',
+      'prestatore|emessa da|venduto da|dati azienda|negozio',
     buyer:
       'cessionario|committente|cessionario committente|spett le|spettabile|intestatario|fatturare a|fatturato a|' +
       'acquirente|indirizzo di fatturazione|dati cliente|dati del cliente|intestazione|spett|dati di fatturazione|' +
       'destinatario fattura|indirizzo di pagamento|intestatario fattura|conduttore',
+    landlord: 'locatore',
     shipTo: 'destinazione|destinazione merce|indirizzo di spedizione|luogo di consegna',
     name: 'denominazione|ragione sociale|nome',
     accountHolder: 'intestato a|intestatario conto|intestatario del conto',
@@ -85,7 +86,7 @@ export const italian: Language = {
     per: 'per',
     discount: 'sconto|sc|sconti',
     tax: 'aliquota|imposta|aliquota iva',
-    amount: 'importo|totale|imponibile|subtotale|valore|ammontare|netto riga|' + 'tot|tot lordo|tot netto|lordo|impon',
+    amount: 'importo|totale|imponibile|subtotale|valore|ammontare|netto riga|tot|tot lordo|tot netto|lordo|impon',
     basis: 'senza|escl|esclusa|inclusa',
     other: 'data',
   },

@@ -49,6 +49,8 @@ export type Field =
   | 'customerNumber'
   | 'supplier'
   | 'buyer'
+  /** It is the supplier on an agent's demand for rent, and not on a plumber's invoice. */
+  | 'landlord'
   | 'shipTo'
   | 'name'
   | 'accountHolder'

@@ -40,7 +40,7 @@ export const spanish: Language = {
     order:
       'su pedido|su pedido #|orden de compra|orden de compra #|# de orden de compra|pedido del cliente|' +
       'pedido cliente|# orden de compra|su orden|su # de pedido|# de pedido del cliente|# pedido cliente|s pedido|' +
-      'pedido de compra|# oc|oc #|orden compra|oc|o c',
+      'pedido de compra|# oc|oc #|orden compra|orden de pedido',
     someOrder: 'pedido|pedido #|# de pedido|# pedido|orden #|# de orden|# orden|# del pedido',
     sellerOrder: 'nuestro pedido|nuestra referencia',
     buyerReference: 'su referencia|su ref',
@@ -48,12 +48,13 @@ export const spanish: Language = {
     supplier:
       'emisor|proveedor|vendedor|datos del emisor|datos de la empresa|datos del proveedor|datos del vendedor|' +
       'emitida por|emitido por|facturado por|vendido por|remitente|nombre emisor|nombre del emisor|' +
-      'datos emisor|arrendador',
+      'datos emisor',
     buyer:
       'cliente|facturar a|facturado a|receptor|comprador|datos del cliente|datos cliente|destinatario|' +
       'dirección de facturación|para|datos de facturación|datos del receptor|datos del comprador|nombre del cliente|' +
       'nombre receptor|nombre del receptor|señor es|señores|adquiriente|adquirente|vendido a|' +
       'información del cliente|factura para|facturar para|datos receptor|sr s|sres|arrendatario',
+    landlord: 'arrendador',
     shipTo: 'enviar a|dirección de envío|dirección de entrega|ubicación de entrega',
     name: 'nombre|razón social|empresa',
     accountHolder: 'titular|beneficiario|titular de la cuenta|a nombre de',
@@ -70,8 +71,8 @@ export const spanish: Language = {
       'fecha de entrega|fecha de pedido|fecha de operación|página|dirección|domicilio|estado|observaciones|gracias|' +
       '# de cuenta|fecha pedido|fecha del pedido|fecha operación|fecha albarán|fecha de envío|' +
       'fecha de certificación|fecha de inicio|fecha de cargo|periodo de facturación|notas|datos bancarios|' +
-      'datos de la factura|firma|folio fiscal|datos para el pago|datos de pago|datos bancarios',
-    possibleOrder: 'su referencia|su ref|s ref|referencia del cliente|referencia cliente|ref cliente|oc|referencia',
+      'datos de la factura|firma|folio fiscal|datos para el pago|datos de pago',
+    possibleOrder: 'su referencia|su ref|s ref|referencia del cliente|referencia cliente|ref cliente|referencia|oc',
     paymentDate: 'fecha de pago',
   },
   columns: {

@@ -32,7 +32,10 @@ const FIGURE = new RegExp(String.raw`(?<![\p{L}\d.,/#-]|\d:)${BEFORE}(?<digits>$
 const MAX_DIGITS = 24;
 const CENTS = /(?<![.,]\d?)\d([.,])(?:\d\d|-)(?![\d/]|[.,]\d| ?%|\.)/g;
 const MILS = /\d([.,])\d{3}(?![\d/]|[.,]\d)/g;
-const THREE_DECIMALS = /\b(?:BHD|JOD|KWD|LYD|OMR|TND)\b|Tunisi[ae]/;
+const DINAR = '(?:BHD|JOD|KWD|LYD|OMR|TND)';
+const THREE_DECIMALS = new RegExp(
+  String.raw`(?<!SDN )\b${DINAR} ?[\d.,]*[.,]\d{3}\b|\d[.,]\d{3} ?${DINAR}\b|\(${DINAR}\)`,
+);
 
 export function findFigures(layout: Layout): Map<Cell, Figure[]> {
   const point = decimalPoint(layout.cells);

@@ -1,7 +1,7 @@
 /** The labels on a page, and the values that they stand for. */
 import { LABELS, type Label, type Phrase } from '../languages/phrases.js';
 import { datesIn } from './dates.js';
-import { type Cell, type Found, type Layout, type Span, textOf, whole } from './layout.js';
+import { type Cell, type Found, type Layout, overlap, type Span, textOf, whole } from './layout.js';
 
 export interface Labelled extends Phrase<Label>, Span {
   /** No other word leads into it, as "check-in" does into "date". */
@@ -87,16 +87,15 @@ export class Labels {
     );
     // In a row of labels over a row of values, or in two columns of them, the cell beside has a label of its own above.
     const over = right && under && this.layout.next(right.cell, -1);
-    // A value that is set close under its label is plainer than a line of the address that stands beside both.
-    const isSetUnder =
-      under?.start === 0 &&
-      under.end === under.cell.text.length &&
+    if (!over) return right ?? under ?? null;
+    const hasOwnLabel = this.beginsWithLabel(over) && !/\d/.test(over.text);
+    // The cell beside may also be a line of an address, and then the line over it has no label on its left.
+    const isInBlock =
+      under.end - under.start === under.cell.text.length &&
       !label.cell.text.endsWith(':') &&
-      under.cell.row.y - label.cell.row.y < 1.8 * label.cell.size &&
-      Math.min(Math.abs(under.cell.left - label.cell.left), Math.abs(under.cell.right - label.cell.right)) < 1;
-    return (
-      (isSetUnder || (over && this.beginsWithLabel(over) && !/\d/.test(over.text)) ? under : (right ?? under)) ?? null
-    );
+      [over.left - right.cell.left, under.cell.left - label.cell.left].every((offset) => Math.abs(offset) < 1) &&
+      !this.layout.beside(over, -1).some((cell) => overlap(cell, label.cell) > 0 && this.beginsWithLabel(cell));
+    return hasOwnLabel || isInBlock ? under : right;
   }
 
   /** In a form of boxes, a label stands at the top left of its box, and its value may stand at the bottom right. */

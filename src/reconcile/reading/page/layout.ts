@@ -138,6 +138,11 @@ export function whole(cell: Cell): Span {
   return { cell, start: 0, end: cell.text.length };
 }
 
+/** A key that is the same for two spans that end in one place. */
+export function endOf({ cell, end }: Span): string {
+  return `${cell.row.index} ${cell.left} ${end}`;
+}
+
 export function textOf({ cell, start, end }: Span): string {
   return cell.text.slice(start, end);
 }

@@ -2,7 +2,9 @@
 
 const CODES = new Set(Intl.supportedValuesOf('currency'));
 /** Codes that on an invoice are far more often words, as in "ALL 100.00" or "PEN 2.50". */
-const WORDS = new Set('ALL AMD BOB CUP GEL MOP PEN SOS TOP KGS MRO STD MTL BAM DEM PHP BYR SDD LTL CVE UYI'.split(' '));
+const WORDS = new Set(
+  'ALL AMD BOB CUP GEL MOP PEN SOS TOP KGS MRO STD MTL BAM DEM PHP MAD BYR SDD LTL CVE UYI'.split(' '),
+);
 
 /** What each symbol may stand for. Where there are several, only the rest of the page can tell. */
 const SYMBOLS: Record<string, string> = {
@@ -26,6 +28,7 @@ const SYMBOLS: Record<string, string> = {
   '€': 'EUR',
   Euro: 'EUR',
   EURO: 'EUR',
+  euro: 'EUR',
   euros: 'EUR',
   Euros: 'EUR',
   EUROS: 'EUR',
@@ -60,7 +63,7 @@ const SYMBOLS: Record<string, string> = {
   DH: 'MAD AED',
   Dhs: 'MAD AED',
   FCFA: 'XOF XAF',
-  CFA: 'XOF XAF',
+  MAD: 'MAD',
   lei: 'RON MDL',
   zł: 'PLN',
   Kč: 'CZK',
@@ -68,14 +71,14 @@ const SYMBOLS: Record<string, string> = {
   Fr: 'CHF',
 };
 
-/** One letter is a symbol only right before an amount with cents. */
-const symbols = Object.keys(SYMBOLS).map((symbol) =>
-  /^[A-Z]$/.test(symbol)
-    ? String.raw`${symbol}(?= ?\d[\d ,]{0,12}[.,]\d\d(?![\d.,/-]))`
-    : /^\p{L}+$/u.test(symbol)
-      ? String.raw`${symbol}(?![\p{L}/-])\.?`
-      : symbol.replace('$', String.raw`\$`),
-);
+/** These are more often something else, such as a postcode or a degree, so they count only right beside an amount. */
+const WEAK = new Set(['R', 'RM', 'Rp', 'Gs', 'Bs', 'DH', 'Dhs', 'lei', 'MAD', 'euro']);
+const AMOUNT = String.raw`\d[\d ,.]{0,12}[.,]\d{2,3}(?![\d.,/-])`;
+
+const symbols = Object.keys(SYMBOLS).map((symbol) => {
+  if (WEAK.has(symbol)) return String.raw`${symbol}\.?(?= ?${AMOUNT})|(?<=\d[.,]\d{1,3} ?)${symbol}(?!\p{L})`;
+  return /^\p{L}+$/u.test(symbol) ? String.raw`${symbol}(?!\p{L})\.?` : symbol.replace('$', String.raw`\$`);
+});
 
 /** A pattern for any code or symbol. "SDN BHD" is a legal form. */
 export const MARK = `(?<!SDN\\.? )(?:${symbols.join('|')}|${[...CODES].filter((code) => !WORDS.has(code)).join('|')})(?![A-Za-z])`;

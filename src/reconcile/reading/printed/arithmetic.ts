@@ -52,7 +52,11 @@ function basesOf(item: Item): number[] {
     ...item.pieces.map((piece) => textOf(piece).toLowerCase()),
     ...item.columns.map((column) => column.heading),
   ];
-  const worded = texts.flatMap((text) => PER.exec(text)?.[1]?.replace(/\D/, '') ?? []).map(Number);
+  const worded = texts
+    .flatMap(
+      (text) => PER.exec(text.replace('hundred', '100').replace('thousand', '1000'))?.[1]?.replace(/\D/, '') ?? [],
+    )
+    .map(Number);
   // "Price unit" heads the price of one unit on some invoices, and its base, such as "100 PC", on others.
   const counted = piecesIn(item, 'price').flatMap((piece) => /^(10{1,3}) \p{L}{1,3}$/u.exec(textOf(piece))?.[1] ?? []);
   return [

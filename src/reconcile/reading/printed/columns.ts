@@ -193,7 +193,11 @@ function split(print: Print, cell: Cell, columns: Column[]): Extent[] {
     const isBefore = ({ roles, left }: Column, at: number): boolean =>
       roles.includes('description') && at > 0 && next !== undefined && figure.right <= left && next.x >= left - 3;
     if (figure.start === 0 && next && !column && columns.some(isBefore)) cuts.add(next.start);
-    if (!column || column.roles.includes('description') || /\d%? ?\+ ?$/.test(cell.text.slice(0, figure.start)))
+    if (
+      !column ||
+      column.roles.includes('description') ||
+      /(?:\d%? ?\+|\d per) ?$/.test(cell.text.slice(0, figure.start))
+    )
       continue;
     const rest = { cell, start: figure.start, end: cell.text.length };
     if (holdsFigures(column) && lettersBeside(print, rest) <= 6) cuts.add(figure.start);
@@ -267,7 +271,8 @@ export function piecesOf(print: Print, row: Row, columns: Column[]): Piece[] {
         (column.roles.includes('quantity') && hoursIn(extent)) ||
         (column.roles.includes('discount') && chainIn(extent)) ||
         figures;
-      const piece = { ...extent, column, figures: holdsFigures(column) ? own : [] };
+      const isPackSize = column.roles.join() === 'unit,price' && letters > 0;
+      const piece = { ...extent, column, figures: holdsFigures(column) && !isPackSize ? own : [] };
       return { cost: best.cost + distance + (isWrongKind ? WRONG_KIND : 0), pieces: [...best.pieces, piece] };
     });
   }

@@ -1,11 +1,12 @@
 /** Whether the name with the highest score leaves no doubt that it is the supplier's. */
 import { NAME_WORDS, plain } from '../languages/phrases.js';
 import { datesIn } from '../page/dates.js';
+import { anyText } from '../page/labels.js';
 import { overlap, whole } from '../page/layout.js';
 import type { Print } from '../page/print.js';
 import type { Body } from './items.js';
 import { logosIn, type Mention } from './mentions.js';
-import { isAddress, isName } from './names.js';
+import { isAddress, isName, isSameName, nameKey } from './names.js';
 import type { Party, Scored } from './signs.js';
 
 export const CLEAR = { score: 3, lead: 2 };
@@ -52,7 +53,8 @@ export class Contest {
       !this.hasRivalClaim() &&
       !this.mayBeBrand() &&
       !this.isUnderLogo() &&
-      !this.isLender() &&
+      !this.mayBeAgent() &&
+      !this.mayOnlyCollect() &&
       !this.isOneOfTwoLines()
     );
   }
@@ -165,11 +167,23 @@ export class Contest {
     );
   }
 
-  /** A bank or a factor that is named only as the one to pay. */
-  private isLender(): boolean {
+  private mayBeAgent(): boolean {
+    const { labels } = this.print;
+    const landlords = labels
+      .meaning('landlord')
+      .filter(({ cell, start, end }) => start === 0 && /^ ?(?::|$)/.test(cell.text.slice(end)));
+    return labels
+      .values(landlords, anyText)
+      .some(({ value }) => !isSameName(nameKey(value), nameKey(this.leader.name.value)));
+  }
+
+  /** A firm that is named only as the one to pay may collect for the supplier, as a bank or a factor does. */
+  private mayOnlyCollect(): boolean {
     const { name, mentions } = this.leader;
     return (
-      NAME_WORDS.meaningsIn(plain(name.value)).has('bank') && mentions.every(({ label }) => label === 'accountHolder')
+      mentions.every(({ label }) => label === 'accountHolder') &&
+      (NAME_WORDS.meaningsIn(plain(name.value)).has('bank') ||
+        this.rivals.some((rival) => rival.name.hasLegalForm && rival.score > CLEAR.score))
     );
   }
 

@@ -1,6 +1,6 @@
 /** The currencies that a page allows for its invoice. */
 import { isMoney } from '../page/figures.js';
-import { matching } from '../page/labels.js';
+import { anyText, matching } from '../page/labels.js';
 import { type Cell, type Found, type Span, whole } from '../page/layout.js';
 import { currenciesOf, isCode, MARK, markOf } from '../page/marks.js';
 import type { Print } from '../page/print.js';
@@ -38,7 +38,7 @@ const COUNTRIES: Record<string, RegExp> = {
   USD: anyOf(US_ADDRESS, /\bF?EIN\b|Ecuador|Guayaquil|Quito|(?:El|San) Salvador|Panam[aá]|Puerto Rico/),
   CAD: anyOf(
     /Canad(?:a|ian)|Ontario|Qu[eé]bec|Alberta|British Columbia|Manitoba|Saskatchewan|Nova Scotia|Newfoundland/,
-    /Toronto|Montr[eé]al|Ottawa|Calgary|, (?:AB|BC|MB|NB|NL|NS|ON|PE|QC|SK)\b(?! \d{5})/,
+    /Toronto|Montr[eé]al|Ottawa|Calgary|, (?:AB|BC|MB|NB|NL|NS|ON|QC|SK)\b(?! \d{5})/,
     /\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b|\b[HQP]ST\b/,
   ),
   AUD: anyOf(
@@ -70,11 +70,10 @@ const COUNTRIES: Record<string, RegExp> = {
   NOK: /Norway|Norge/,
   DKK: /Denmark|Danmark/,
 };
-/** What speaks against the American dollar where no country is named: another tax, spelling or domain, or the day before the month. */
-const NOT_AMERICAN = anyOf(
-  /\b(?:GST|IVA|TPS|Pty|Pte|[Cc]heques?|[Ff]actur[ae]|FACTUR[AE])\b|\w\.(?:ca|au|nz|sg|hk|mx|ar|cl|tw)\b/,
-  /\b(?:1[3-9]|2\d|3[01])\/[01]?\d\/\d\d/,
-);
+/** Where no country with a dollar is named: the month before the day, an American firm's legal form, or sales tax. */
+const AMERICAN_STYLE =
+  /\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d\d?(?:st|nd|rd|th)?,? \d{4}|\b(?:0?[1-9]|1[0-2])\/(?:1[3-9]|2\d|3[01])\/\d\d|\b(?:LLC|Inc|[Ss]ales [Tt]ax)\b/;
+const NOT_AMERICAN = /\b(?:GST|IVA|TPS|Pty|Pte|[Cc]heques?)\b|\w\.(?:ca|au|nz|sg|hk|mx|ar|cl|tw)\b/;
 const MAX_LABEL_WORDS = 6;
 const ANY_MARK = new RegExp(String.raw`(?<!\p{L})${MARK}`, 'gu');
 const declaration = matching(new RegExp(`^${MARK}`, 'u'));
@@ -82,9 +81,10 @@ const declaration = matching(new RegExp(`^${MARK}`, 'u'));
 export function currenciesIn(print: Print, { items, itemCells, sums }: Body, supplierAddress: Cell[]): Currencies {
   const { labels, layout } = print;
   // The words of a line, such as "CAD drawings" or "Canada Dry", show no currency and no country.
-  const outsideLines = layout.cells.filter(
-    (cell) => !itemCells.has(cell) || print.figuresIn(whole(cell)).some(isMoney),
+  const priced = new Set(
+    items.flatMap(({ pieces }) => pieces.filter(({ figures }) => figures.some(isMoney)).map(({ cell }) => cell)),
   );
+  const outsideLines = layout.cells.filter((cell) => !itemCells.has(cell) || priced.has(cell));
   const anywhere = outsideLines.flatMap((cell) =>
     [...cell.text.matchAll(ANY_MARK)].map(({ 0: value, index }) => ({
       cell,
@@ -109,10 +109,24 @@ export function currenciesIn(print: Print, { items, itemCells, sums }: Body, sup
       .find(({ words }) => words.some(({ text }) => isCode(text)));
     const code = cell?.words.find(({ text }) => isCode(text))?.text;
     if (cell && code) return { possible: [code], settled: code, place: whole(cell) };
-    const [worded, other] = outsideLines.flatMap((one) =>
-      Object.keys(WORDED).flatMap((name) => (WORDED[name]?.test(one.text) ? [{ name, place: whole(one) }] : [])),
+    const stated = labels.values(labels.meaning('currency'), anyText);
+    const alone = outsideLines
+      .filter(({ words }) => words.length === 2)
+      .map((one) => ({ ...whole(one), value: one.text }));
+    const [worded, other] = [...stated, ...alone].flatMap((place) =>
+      (isCode(place.value) ? [place.value] : Object.keys(WORDED).filter((name) => WORDED[name]?.test(place.value))).map(
+        (name) => ({ name, place }),
+      ),
     );
-    if (worded && !other) return { possible: [worded.name], settled: worded.name, place: worded.place };
+    if (worded && (other?.name ?? worded.name) === worded.name)
+      return { possible: [worded.name], settled: worded.name, place: worded.place };
+    // Within the United States, many invoices print no sign at all.
+    const isAbroad = outsideLines.some(({ text }) =>
+      Object.entries(COUNTRIES).some(([name, shown]) => name !== 'USD' && shown.test(text)),
+    );
+    const isHome = outsideLines.some((one) => !supplierAddress.includes(one) && US_ADDRESS.test(one.text));
+    if (!worded && homeOf(supplierAddress) === 'US' && isHome && !isAbroad)
+      return { possible: ['USD'], settled: 'USD', place: null };
   }
   const amounts = items
     .flatMap((item) => figuresIn(item, 'amount'))
@@ -161,7 +175,8 @@ function byCountry(possible: string[], text: string, supplierAddress: Cell[]): s
   const isDollar = possible.includes('USD');
   if (isDollar && home === 'US') return 'USD';
   const [shown, ...others] = possible.filter((code) => COUNTRIES[code]?.test(text));
-  if (shown === undefined) return isDollar && home === null && !NOT_AMERICAN.test(text) ? 'USD' : null;
+  if (shown === undefined)
+    return isDollar && home === null && AMERICAN_STYLE.test(text) && !NOT_AMERICAN.test(text) ? 'USD' : null;
   const isOnlyTheBuyers = isDollar && shown !== 'USD' && home === 'elsewhere' && !COUNTRIES[shown]?.test(address);
   return others.length > 0 || isOnlyTheBuyers ? null : shown;
 }

@@ -27,6 +27,8 @@ export interface Dates {
 }
 
 const USUAL_TERMS_DAYS = [7, 10, 14, 15, 20, 21, 28, 30, 31, 45, 60, 90];
+/** A date with a time in the very first row is a browser's, of when it printed the page. */
+const TIME = /^,? \d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?$/;
 const MADE_WITHIN_DAYS = 3;
 const INVOICE_ROOT = /inv|rechn|fa[ckt]t/;
 
@@ -70,7 +72,7 @@ export function datesOf(print: Print, body: Body, heading: Heading, origin: Orig
     const isNamed = (neighbour: Found['cell'] | undefined): boolean =>
       neighbour !== undefined && start === 0 && (/:$|dat/.test(neighbour.plain) || isCaption(neighbour));
     const isAlone =
-      /^(?:.?|,? \d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)$/.test(cell.plain.slice(end)) &&
+      (end >= cell.text.length - 1 || (TIME.test(cell.plain.slice(end)) && cell.row.index > 0)) &&
       ((/^(?:[a-z. '-]{2,30},? (?:den |le |il |li |a |am )?)?$/.test(cell.plain.slice(0, start)) &&
         cell.words.length <= 7) ||
         (cell.text.slice(0, start).endsWith(', ') && isAddress(cell.text.slice(0, start))));
@@ -119,8 +121,8 @@ export function datesOf(print: Print, body: Body, heading: Heading, origin: Orig
         ? 'dayFirst'
         : (shownBy(all) ??
           shownByTerms(issued[0]?.value, due[0]?.value) ??
-          shownByFile(issued[0]?.value, layout.pages[0]?.madeOn) ??
-          customOf(print, origin, all)),
+          customOf(print, origin, all) ??
+          shownByFile(issued[0]?.value, layout.pages[0]?.madeOn)),
   };
 }
 

@@ -32,9 +32,9 @@ const NO_INVOICE: Title[] = ['credit-note', 'pro-forma', 'reminder', 'test'];
 const CREDIT_HEADLINE =
   /^(?:\S+ )?(?:debit (?:note|memo)|[ck]redit(?:o|s|nota)?(?: (?:slip|voucher|notice|statement|document|request|adjustment))?|\S*(?:gutschrift|storno)\S*|abono)$/;
 /** Under the bare title, only a number with a series, such as SINV-2026-017 or 2026-017, is taken for the document's. */
-const SERIAL = /^(?!PO)(?:(?:[A-Z]{1,6}[-/]){1,3}\d[\d/-]{2,}|[A-Z]{0,3}20\d\d[-/]\d{3,})$/;
+const SERIAL = /^(?!PO)(?:(?:[A-Z]{1,6}[-/]){1,3}\d[\d/-]{2,}|[A-Z]{0,3}20\d\d[-/](?!20\d\d$)\d{3,})$/;
 
-const INVOICE_SERIES = /^(?:S?INV|FACT?|FATT?|FA|F|RE|RG)[-/]?\d[\d/-]{2,}$/;
+const INVOICE_SERIES = /^(?:S?INV|FACT?|FATT?|FA|F(?=[-/]?20\d\d)|RE|RG)[-/]?\d[\d/-]{2,}$/;
 
 /** The code for a kind of document, as in "Invoice (380)". */
 const TYPE_CODE = /^\(\d{3}\)$/;
@@ -112,7 +112,11 @@ function namedIn(print: Print, body: Body): Named[] {
     const standsFirst =
       label.opens &&
       label.cell.words.length <= 8 &&
-      !/[a-z]{3}/.test(label.cell.plain.slice(0, label.start).replace(/.*[/|-] ?$/, ''));
+      !/[a-z]{3}/.test(
+        label.cell.plain
+          .slice(0, label.start)
+          .replace(title === 'invoice' ? /.*(?:[/|-]|\btype ?:) ?$/ : /.*[/|-] ?$/, ''),
+      );
     const endsThere =
       rest === '' ||
       /^\W/.test(label.cell.text.slice(label.end).trim()) ||
@@ -223,7 +227,10 @@ function selfNamed({ labels, layout }: Print, { firstRow }: Body): Found[] {
   const alone = layout.cells.filter((cell) => cell.row.index < firstRow && !isLabelled(cell));
   return [
     ...alone.flatMap((cell) => identifier(whole(cell)) ?? []),
-    ...labels.values(labels.meaning('possibleOrder'), identifier),
+    ...labels.values(
+      labels.meaning('possibleOrder').filter(({ meanings }) => !meanings.includes('buyerReference')),
+      identifier,
+    ),
   ].filter(
     ({ cell, end, value }) => cell.row.index < firstRow && end === cell.text.length && INVOICE_SERIES.test(value),
   );

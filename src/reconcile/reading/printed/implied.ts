@@ -65,6 +65,19 @@ function withLargeTotal({ layout }: Print, sums: Sum[]): Sum[] {
   return sums.map((sum) => (sum === large ? { ...sum, role: 'total', partial: false } : sum));
 }
 
+/** Where a page has no other sum, an amount with no words that several lines come to is the total. */
+function withBareTotal({ items, sums }: Body): Sum[] {
+  const [sum, other] = sums;
+  const isTotal =
+    sum &&
+    !other &&
+    !sum.role &&
+    !sum.label &&
+    items.length > 1 &&
+    lineTotalsOf(items, []).some((added) => same(added, sum.figure.value));
+  return isTotal ? [{ ...sum, role: 'total', partial: false }] : sums;
+}
+
 const ROUNDED = /round|arrondi|gerundet|afgerond|redondead|arrotondat/;
 
 /** A "Rounded total" after the gross is what is due, and what lies between them is its rounding. */
@@ -92,7 +105,10 @@ function withoutCashDiscount(print: Print, sums: Sum[]): Sum[] {
 /** Adds a discount or tax that has no amount of its own, if the lines come to a printed total with it. */
 export function withImpliedSums(print: Print, body: Body): Body {
   const { items } = body;
-  const sums = withoutCashDiscount(print, withRoundedTotal(withNetAndGrossInOrder(withLargeTotal(print, body.sums))));
+  const sums = withoutCashDiscount(
+    print,
+    withRoundedTotal(withNetAndGrossInOrder(withLargeTotal(print, withBareTotal(body)))),
+  );
   const nets = netsOf(items, sums);
   const start = total(nets);
   const discounts = withRole(sums, 'discount').length > 0 ? [] : percentagesOf(print, body, 'discount');

@@ -1,5 +1,5 @@
 /** Every name of a firm or person that a page shows outside its lines, with what surrounds it. */
-import { LABELS, NAME_WORDS, plain } from '../languages/phrases.js';
+import { LABELS, NAME_WORDS, plain, REMARKS } from '../languages/phrases.js';
 import { datesIn } from '../page/dates.js';
 import type { Labelled, Parser } from '../page/labels.js';
 import { type Cell, type Found, type Span, textOf, whole } from '../page/layout.js';
@@ -221,7 +221,11 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
         /^(?:[\p{Lu}&]\S* ?){2,}$/u.test(name.cell.text) &&
         !labels.in(name.cell).some(({ start }) => start === 0) &&
         block.slice(1, 3).some((cell) => CONTACT.test(cell.plain) || isContact(cell)),
-      isBorneOut: name.cell.row.index < OPENING_ROWS && inFoot.has(name.cell.plain),
+      isBorneOut:
+        name.cell.row.index < OPENING_ROWS &&
+        block.length > 1 &&
+        inFoot.has(name.cell.plain) &&
+        !REMARKS.meaningsIn(name.cell.plain).has('copy'),
       block,
     };
   };
@@ -336,7 +340,7 @@ function isStreetBeforeNumber({ cell, end, value }: Found): boolean {
 /** Leaves out what stands before a name, such as "© 2026", "for" or "the", and a sentence that goes on after its legal form. */
 function trimmed(segment: Found): Found {
   const lead =
-    /^(?:(?:©|\(c\)|Copyright|Rag\. ?Soc\.|Spett\.le|(?:19|20)\d\d|[Ff]or|(?:the|l[ae]s?|die|het|el)(?= \p{Lu})|\d{5} \S+(?= (?:SARL|SAS|EURL) )) )*/u.exec(
+    /^(?:(?:©|\(c\)|Copyright|\p{Lu}\p{Ll}+(?: \p{Ll}+)+ by|Rag\. ?Soc\.|Spett\.le|(?:19|20)\d\d|[Ff]or|(?:the|l[ae]s?|die|het|el)(?= \p{Lu})|\d{5} \S+(?= (?:SARL|SAS|EURL) )) )*/u.exec(
       segment.value,
     )?.[0].length ?? 0;
   const formEnd = legalFormEnd(segment.value);

@@ -3,7 +3,7 @@
 import { LABELS } from '../languages/phrases.js';
 import { datesIn } from '../page/dates.js';
 import { anyText, identifier, type Labelled, matching } from '../page/labels.js';
-import { type Cell, type Found, type Layout, textOf, whole } from '../page/layout.js';
+import { type Cell, endOf, type Found, type Layout, textOf, whole } from '../page/layout.js';
 import type { Print } from '../page/print.js';
 import { compact } from '../reading.js';
 import { piecesIn } from './item.js';
@@ -31,9 +31,9 @@ function codeCells({ items }: Body): Set<Cell> {
   );
 }
 
-/** Two digits are an order only where a colon or "#" leads to them, and nothing follows. */
+/** Two digits are an order only where a colon or "#" leads to them, and nothing follows. "Orders: 12" is a count. */
 function isPlainlyShort({ cell, start, end, value }: Found): boolean {
-  return /^[1-9]\d$/.test(value) && end === cell.text.length && /[:#] ?$/.test(cell.text.slice(0, start));
+  return /^[1-9]\d$/.test(value) && end === cell.text.length && /(?:#|[^s]:) ?$/.test(cell.plain.slice(0, start));
 }
 
 /** The orders under the plainest label, and any that say themselves what they are, as "PO-1042" does. */
@@ -76,10 +76,9 @@ export function ordersIn({ labels, layout }: Print, body: Body): Found[] {
       ? { ...found, start: found.start - 3, value: `PO ${found.value}` }
       : found,
   );
-  // "Your order: OC 188" is found whole, and as 188 after the label "OC".
-  const isPart = (found: Found): boolean =>
-    withPrefix.some(({ cell, start, end }) => cell === found.cell && start < found.start && end === found.end);
-  return [...withPrefix.filter((found) => !isPart(found)), ...prefixed, ...loose];
+  // "Vs. ordine: ODA 188" is found whole, and as 188 after the label "ODA".
+  const longest = new Map(withPrefix.toSorted((a, b) => b.start - a.start).map((found) => [endOf(found), found]));
+  return [...withPrefix.filter((found) => longest.get(endOf(found)) === found), ...prefixed, ...loose];
 }
 
 /** The roots of the words for an order, in the languages whose labels are known and in some others. */

@@ -32,7 +32,13 @@ function withoutBrand(scored: Scored): Scored {
   return { ...scored, all: all.sort((a, b) => b.score - a.score) };
 }
 
+/** The buyer's own name counts only where the page alone leaves the supplier open. */
 export function partiesOf(print: Print, body: Body, buyerName?: string): Parties {
+  const parties = partiesKnowing(print, body, undefined);
+  return parties.isClear || !buyerName ? parties : partiesKnowing(print, body, buyerName);
+}
+
+function partiesKnowing(print: Print, body: Body, buyerName: string | undefined): Parties {
   const scored = withoutBrand(scoreParties(print, body, buyerName));
   const { all, buyersCells } = scored;
   const [supplier, ...others] = all;

@@ -236,7 +236,9 @@ function scoreMentions(print: Print, body: Body, mentions: Mention[]): Scored {
     const fullness = (mention: Mention): number =>
       (mention.hasLegalForm ? 8 : 0) +
       (mention.label === 'supplier' || mention.label === 'buyer' ? 4 : 0) +
-      (mention.address ? 2 : 0) -
+      (mention.address ? 2 : 0) +
+      // Under a headline, the same name in small type is the one in full.
+      (own.some(({ cell, block }) => layout.isLarge(cell) && block[1] === mention.cell) ? 1 : 0) -
       (mention.cell.row.apart || (!mention.hasLegalForm && mention.value.includes(',')) ? 1 : 0);
     const isVouchedFor =
       signs.labelledSupplier ||
