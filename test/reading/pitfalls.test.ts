@@ -68,6 +68,15 @@ const GERMAN = {
 describe('the reader in code', () => {
   it.each<[string, Parts, object?]>([
     ['nothing odd', {}],
+    [
+      'a discount with a tax of its own between two lines',
+      {
+        lines:
+          'Description|Qty|Unit price|VAT|Amount\nBolts|2|55.00|20%|110.00\nDiscount|||20%|-10.00\nNuts|3|10.00|20%|30.00',
+        sums: PLAIN.sums.replaceAll('||', '|||'),
+      },
+      { lineCount: 3 },
+    ],
     ['a fee for paying by card', { sums: underTotal('Credit card fee|4.68', 'Credit card total|160.68') }],
     ['words before the name', { from: '', foot: 'Goods supplied by Brindlewick Ltd, 4 Mill Road, Leeds LS1 4AB' }],
     ['no currency between two American addresses', { ...AMERICAN, sums: AMERICAN.sums.replace('$', '') }, USD],

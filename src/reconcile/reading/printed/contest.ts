@@ -74,17 +74,18 @@ export class Contest {
   }
 
   /**
-   * A headline with no address is a name only where no other address can be the supplier's. Under a headline that the
-   * rest of the page bears out, the words over the address are its slogan.
+   * A headline with no address is a name only where no other address can be the supplier's, and it wins only beside a
+   * labelled buyer or where the rest of the page bears it out. Words between such a headline and an address are its slogan.
    */
-  private isLetterhead({ name, isVouchedFor }: Party): boolean {
+  private isLetterhead(party: Party): boolean {
+    const { name, isVouchedFor } = party;
     const { labels, layout } = this.print;
     const isSlogan = (other: Party): boolean =>
       isVouchedFor && !other.name.hasLegalForm && name.block.includes(other.name.cell);
     return (
       name === this.scored.first &&
       layout.isLarge(name.cell) &&
-      (isVouchedFor || this.others.length > 0 || this.hasBuyer) &&
+      (isVouchedFor || this.hasBuyer || party !== this.leader) &&
       !labels.in(name.cell).some(({ meanings }) => meanings.includes('invoice title')) &&
       this.unplaced.filter((other) => !isSlogan(other)).length <= (this.hasBuyer ? 0 : 1) &&
       !labels
