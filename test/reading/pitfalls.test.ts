@@ -923,6 +923,7 @@ describe('the reader in code', () => {
       'no currency between an American and a Canadian address',
       { ...AMERICAN, to: to('Toronto, Canada'), sums: AMERICAN.sums.replace('$', '') },
     ],
+    ['an amount that is free of tax', { sums: sums('VAT free amount|130.00', 'Total|£130.00') }],
     ['a credit slip', { title: 'CREDIT SLIP' }],
     ['a site of the work', { from: '', facts: '\n\nProject\nRiverside Homes Ltd\n7 Depot Road\nYork YO1 7HH' }],
   ])('doubts a page with %s', (_, parts) => expect(read(parts).doubts).not.toEqual([]));

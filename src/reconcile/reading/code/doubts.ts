@@ -16,6 +16,7 @@ type Sign = (invoice: Invoice, survey: Survey) => string | null | undefined;
 const SIGNS: [message: string, sign: Sign][] = [
   ['A credit note with a negative total may give a credit or take one back.', negativeCredit],
   ['The document has a tax rate, but no tax was found.', rateWithoutTax],
+  ['The tax is more than the net total.', taxOverNet],
   ['The last line may be the tax.', taxAsLine],
   ['A line may be the sum of those above it.', totalAsLine],
   ['A line may be a payment or an earlier balance.', balanceAsLine],
@@ -86,6 +87,10 @@ function rateWithoutTax(invoice: Invoice, { print, sums, itemCells }: Survey): s
     const words = percent && value > 0 && !itemCells.has(cell) ? SUM_WORDS.meaningsIn(cell.plain) : undefined;
     return words?.has('tax') && !words.has('aside') && !words.has('withheld');
   })?.cell.text;
+}
+
+function taxOverNet({ netTotal, taxTotal }: Invoice): string | null {
+  return netTotal !== null && Math.abs(Number(taxTotal)) > Math.abs(Number(netTotal)) ? taxTotal : null;
 }
 
 /** Tax looks like a last line when it is billed as an item, or has a label that is not understood. */

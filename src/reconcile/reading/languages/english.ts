@@ -41,7 +41,7 @@ export const english: Language = {
   fields: {
     documentNumber:
       '#|document #|doc #|our ref|invoice code|billing document|billing document #|voucher #|billing no|' +
-      'billing number|e invoice code',
+      'billing number|e invoice code|reference nbr',
     precedingInvoice:
       'original invoice|original invoice #|related invoice|for invoice|for invoice #|against invoice|' +
       'against invoice #|replaces invoice|replaces invoice #|corrects invoice|credited invoice|applies to invoice|' +

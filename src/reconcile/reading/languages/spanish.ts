@@ -108,7 +108,7 @@ export const spanish: Language = {
       'tributos|otros tributos',
     due: 'a pagar|pendiente|por pagar|a abonar|adeudado|a cobrar|a ingresar|a percibir|líquido|debido',
     paid: 'pagado|anticipo|a cuenta|cobrado|entregado|pagos|abonado',
-    discount: 'descuento|descuentos|dto|bonificación|dcto|rebaja',
+    discount: 'descuento|descuentos|dto|bonificación|dcto|rebaja|dto p p|descuento p p',
     charge: 'portes|envío|gastos de envío|transporte|flete|recargo|gastos|suplidos|embalaje|manipulación',
     rounding: 'redondeo',
     earlier: 'saldo anterior',
