@@ -302,6 +302,8 @@ describe('number spellings', () => {
 it.each([
   ['Your ref: IO-1042\nOrder no: 558812', ''],
   ['Auftragsnummer: IO-1042', ''],
+  ['Reference: IO-1042\nOrder no: 558812', 'The document names an order that was not read.'],
+  ['Customer no: IO-1042\nReference: IO-1042', 'The order that was read is not printed as the order.'],
   ['Your ref: IO-1042\nOrder no: IO-1043', 'The document names an order that was not read.'],
   ['Your ref: IO-1042\nYour order: 558812', 'The document names an order that was not read.'],
 ])('judges an order that the model found in %j', (facts, message) => {

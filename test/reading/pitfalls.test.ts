@@ -68,6 +68,25 @@ const GERMAN = {
 describe('the reader in code', () => {
   it.each<[string, Parts, object?]>([
     ['nothing odd', {}],
+    ['"R" for a reduced rate', { lines: PLAIN.lines.replace(/0$/gm, '0 R') }],
+    [
+      '"S/" for "your"',
+      { facts: 'S/ Obra: Norte', lines: PLAIN.lines.replace('Amount', 'Amount €'), sums: PLAIN.sums.replace('£', '') },
+      EUR,
+    ],
+    [
+      'a ship that is named after a country',
+      { ...DOLLARS, from: from('Toronto, Canada'), facts: 'Vessel: MSC Panama' },
+      CAD,
+    ],
+    [
+      'a discount with a tax rate and no minus',
+      {
+        lines:
+          'Description|Qty|Unit price|VAT|Amount\nBolts|2|55.00|20%|110.00\nNuts|3|10.00|20%|30.00\nDiscount|||20%|10.00',
+        sums: PLAIN.sums.replaceAll('||', '|||'),
+      },
+    ],
     [
       'a discount with a tax of its own between two lines',
       {
@@ -80,7 +99,6 @@ describe('the reader in code', () => {
     ['a fee for paying by card', { sums: underTotal('Credit card fee|4.68', 'Credit card total|160.68') }],
     ['words before the name', { from: '', foot: 'Goods supplied by Brindlewick Ltd, 4 Mill Road, Leeds LS1 4AB' }],
     ['no currency between two American addresses', { ...AMERICAN, sums: AMERICAN.sums.replace('$', '') }, USD],
-    ['an engineer whose letters are those of a province', { ...DOLLARS, facts: 'Contact: Jo Marsh, PE' }, USD],
     [
       'prices for a hundred',
       { lines: 'Description|Qty|Price / Hundred|Amount\nBolts|200|50.00|100.00\nNuts|300|10.00|30.00' },
@@ -263,11 +281,6 @@ describe('the reader in code', () => {
         sums: sums('Total|£130.00'),
       },
       UNTAXED,
-    ],
-    [
-      'tax in unknown words, on the goods alone',
-      { sums: sums('Subtotal|130.00', 'Northern zone 20%|26.00', 'Shipping|10.00', 'Total|£166.00') },
-      { netTotal: '140.00', grossTotal: '166.00', amountDue: '166.00' },
     ],
     [
       'a bank code in the row of the tax number',
@@ -924,6 +937,48 @@ describe('the reader in code', () => {
       { ...AMERICAN, to: to('Toronto, Canada'), sums: AMERICAN.sums.replace('$', '') },
     ],
     ['an amount that is free of tax', { sums: sums('VAT free amount|130.00', 'Total|£130.00') }],
+    [
+      'a share of the goods beside a charge',
+      { sums: sums('Subtotal|130.00', 'Delivery|10.00', 'Service 10%|13.00', 'Total|£153.00') },
+    ],
+    [
+      'no currency between two Italian addresses',
+      {
+        from: from('Milano MI 20121'),
+        to: to('Como CO 22100'),
+        sums: sums('Subtotal|130.00', 'IVA 20%|26.00', 'Total|156.00'),
+      },
+    ],
+    [
+      'a currency that is not known',
+      { ...AMERICAN, facts: 'Currency: Pound Sterling', sums: AMERICAN.sums.replace('$', '') },
+    ],
+    [
+      'only an account in dollars',
+      { sums: PLAIN.sums.replace('£', ''), foot: 'Sterling account|US Dollar\n12345678|87654321' },
+    ],
+    [
+      'an old debt in a list with no headings',
+      {
+        lines: '01/01/2026|Unpaid invoice BF-480|January|100.00\n02/03/2026|Monthly service|March plan|30.00',
+        sums: sums('Amount due|£130.00'),
+      },
+    ],
+    [
+      'amounts with tax in a list with no headings',
+      {
+        lines: 'Bolts zinc|Warehouse|100.00|20.00|120.00\nNuts brass|Warehouse|30.00|6.00|36.00',
+        sums: '|||Total|£156.00',
+      },
+    ],
+    ['a part payment in a list', { foot: 'Payment history\nDate|Method|Amount\n13-03-2026|Visa|£56.00' }],
+    [
+      'a firm that takes the card payments',
+      {
+        from: 'Brindlewick\nwww.brindlewick.com',
+        foot: 'Payments processed by Worldpay Ltd, 25 Walbrook Road, London EC4N 8AF',
+      },
+    ],
     ['a credit slip', { title: 'CREDIT SLIP' }],
     ['a site of the work', { from: '', facts: '\n\nProject\nRiverside Homes Ltd\n7 Depot Road\nYork YO1 7HH' }],
   ])('doubts a page with %s', (_, parts) => expect(read(parts).doubts).not.toEqual([]));

@@ -135,17 +135,19 @@ function checkParties({ print, parties }: Survey, invoice: Invoice, proof: Proof
 function checkOrders(survey: Survey, invoice: Invoice, proof: Proof): void {
   const { print } = survey;
   const printed = new Map(survey.orders.toReversed().map((order) => [orderKey(order.value), order]));
-  const under = (label: Label): Map<string, Found> =>
-    new Map(
-      print.labels.values(print.labels.meaning(label), identifier).map((found) => [orderKey(found.value), found]),
-    );
-  const [possible, bare, plain] = [under('possibleOrder'), under('someOrder'), under('order')];
+  /** What stands under the labels that have all of these meanings. */
+  const under = (...all: Label[]): Map<string, Found> => {
+    const labels = print.labels.all.filter(({ meanings }) => all.every((one) => meanings.includes(one)));
+    return new Map(print.labels.values(labels, identifier).map((found) => [orderKey(found.value), found]));
+  };
+  const [eitherSides, buyers] = [under('possibleOrder', 'sellerOrder'), under('possibleOrder', 'buyerReference')];
+  const [bare, plain] = [under('someOrder'), under('order')];
   const read = distinct([...invoice.orderReferences, ...invoice.lines.map((line) => line.orderReference)]);
   for (const reference of read) {
     const at = invoice.orderReferences.indexOf(reference);
     const span =
       printed.get(orderKey(reference)) ??
-      possible.get(orderKey(reference)) ??
+      eitherSides.get(orderKey(reference)) ??
       unclaimed(survey, reference, NOT_AN_ORDER);
     proof.require(
       at === -1 ? 'orderReference' : `orderReferences.${at}`,
@@ -165,7 +167,7 @@ function checkOrders(survey: Survey, invoice: Invoice, proof: Proof): void {
   const isSuppliers = (order: string): boolean =>
     bare.has(orderKey(order)) &&
     !plain.has(orderKey(order)) &&
-    read.every((one) => possible.has(orderKey(one)) && shapeOf(one) !== shapeOf(order));
+    read.every((one) => buyers.has(orderKey(one)) && shapeOf(one) !== shapeOf(order));
   const named = [...printed.values()].map(({ value }) => value).filter((order) => !isSuppliers(order));
   const further = [...named, ...builtAlike(read, print.folded)].filter(
     (order) => !known.has(orderKey(order)) && !known.has(orderKey(order.replace(/\/\d{1,5}$/, ''))),

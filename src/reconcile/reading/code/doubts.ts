@@ -23,7 +23,7 @@ const SIGNS: [message: string, sign: Sign][] = [
   ['A row without a price may or may not be a line.', unpricedRow],
   ['An amount among the totals may change the invoice, or only what is left to pay.', lateAdjustment],
   ['An amount under the total may be a payment or what is left to pay.', unknownBalance],
-  ['A list of payments has one of the whole total.', listedPayment],
+  ['The document lists a payment that was not read.', listedPayment],
   ['The amount due may be the one for paying early.', earlyPayment],
   ['A charge may be the last line.', chargeInList],
   ['A page with the totals may be missing.', missingPage],
@@ -179,21 +179,18 @@ function unknownBalance({ grossTotal, settledBy, prepaid }: Invoice, { sums }: S
   return [amounts[0] ?? 0, total(amounts)].some((one) => sameSize(one, end.figure.value)) ? under[0]?.amount : null;
 }
 
-/** Under a heading such as "Payments received", with no amount due to say what is left. */
-function listedPayment(
-  { grossTotal, settledBy, prepaid }: Invoice,
-  { print, sums }: Survey,
-): string | null | undefined {
+/** Under a heading such as "Payments received", on the invoice's date or later, with no amount due to say what is left. */
+function listedPayment({ issueDate, settledBy, prepaid }: Invoice, { print, sums }: Survey): string | null | undefined {
   if (settledBy || prepaid !== null || withRole(sums, 'due').length > 0) return null;
-  const isHeading = (cell: Cell): boolean => {
-    const { role, unknownWords } = understood(whole(cell), false);
-    return role === 'paid' && unknownWords === 0;
-  };
+  const isHeading = (cell: Cell): boolean => cell.words.length <= 3 && REMARKS.meaningsIn(cell.plain).has('payments');
+  const isSince = (cell: Cell): boolean =>
+    datesIn(whole(cell)).some(({ value }) =>
+      [value.dayFirst, value.monthFirst].some((day) => day >= (issueDate ?? '')),
+    );
   return sums.find(
-    ({ role, figure: { cell, value } }) =>
+    ({ role, figure: { cell } }) =>
       role === null &&
-      sameSize(value, Number(grossTotal)) &&
-      cell.row.cells.some(hasDate) &&
+      cell.row.cells.some(isSince) &&
       print.layout.rows
         .slice(Math.max(0, cell.row.index - 3), cell.row.index)
         .some(({ cells }) => cells.some(isHeading)),

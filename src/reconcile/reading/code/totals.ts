@@ -126,7 +126,11 @@ function adjustmentOf({ label, figure }: Sum, sign: number): Adjustment {
 
 function isRightBeforeDue(sums: Sum[], sum: Sum): boolean {
   const next = sums[sums.indexOf(sum) + 1];
-  return next?.role === 'due' && next.figure.cell.row.index === sum.figure.cell.row.index + 1;
+  return (
+    withRole(sums, 'paid').length === 0 &&
+    next?.role === 'due' &&
+    next.figure.cell.row.index === sum.figure.cell.row.index + 1
+  );
 }
 
 /** What was paid, rounded off or carried over between the gross and the amount due. */
@@ -136,7 +140,7 @@ function afterGross(
   inGross: Sum | undefined,
 ): Pick<Totals, 'prepaid' | 'rounding' | 'previousBalance' | 'amountDue'> {
   const amount = (value: number | undefined): Amount | null => (value === undefined ? null : amountOf(value));
-  // A balance of zero right before the amount due is that of something else, such as crates.
+  // With no payment, a balance of zero right before the amount due is that of something else, such as crates.
   const dues = withRole(sums, 'due')
     .filter((sum) => sum.figure.value !== 0 || !isRightBeforeDue(sums, sum))
     .map(({ figure }) => figure.value);

@@ -111,6 +111,7 @@ export const dutch: Language = {
     debitMethod: 'incasso|automatische incasso|domiciliëring',
     debitedAccount: 'van uw rekening|van uw bankrekening|van rekening|uw iban|van uw rekeningnummer',
     unless: 'moet|dient|totdat|niet|geen|indien|als|tenzij',
+    payments: 'betalingen',
     copy: 'kopiefactuur|duplicaat',
     void: 'geannuleerd|vervallen',
     continued: 'vervolg op volgende pagina',

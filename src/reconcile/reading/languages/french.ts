@@ -145,6 +145,7 @@ export const french: Language = {
     debitMethod: 'prélèvement|prélèvement sepa|prélèvement automatique|domiciliation',
     debitedAccount: 'sur votre compte|sur votre compte bancaire|votre iban|compte débité|prélevé sur le compte',
     unless: 'doit|être|peut|si|pas|sauf|aucun',
+    payments: 'paiements|règlements|versements',
     copy: 'duplicata|copie',
     void: 'annulée|annulé',
     continued: 'suite page suivante|à suivre',

@@ -184,6 +184,7 @@ export const german: Language = {
     debitMethod: 'lastschrift|sepa lastschrift|bankeinzug|abbuchung|sepa basislastschrift',
     debitedAccount: 'von ihrem konto|von ihrem bankkonto|ihre iban|vom konto|von folgendem konto|von dem konto',
     unless: 'muss|sobald|kann|können|nicht|kein|keine|falls|wenn|sofern|sollten|sollte',
+    payments: 'zahlungen|zahlungseingänge',
     copy: 'kopie|duplikat|rechnungskopie|zweitschrift|abschrift',
     void: 'storniert|ungültig',
     continued: 'fortsetzung|fortsetzung folgt|fortsetzung auf seite',

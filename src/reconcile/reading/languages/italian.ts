@@ -124,6 +124,7 @@ export const italian: Language = {
     debitMethod: 'addebito diretto|rid|sdd|addebito sepa',
     debitedAccount: 'sul vostro conto|sul suo conto|conto di addebito|vostro iban',
     unless: 'deve|fino|non|se|qualora',
+    payments: 'pagamenti|incassi',
     copy: 'duplicato',
     void: 'annullata|annullato',
     continued: 'segue',

@@ -113,6 +113,8 @@ export type Remark =
   | 'debitedAccount'
   /** It takes back, or makes conditional, what follows it. */
   | 'unless'
+  /** The heading of a list of payments. */
+  | 'payments'
   | 'copy'
   /** It takes the document back when it stands alone in the head. */
   | 'void'

@@ -124,6 +124,7 @@ export const spanish: Language = {
     debitMethod: 'domiciliación bancaria|recibo domiciliado|adeudo directo|domiciliación',
     debitedAccount: 'en su cuenta|cuenta de cargo|su iban',
     unless: 'debe|hasta|salvo',
+    payments: 'pagos|cobros',
     copy: 'copia|duplicado',
     void: 'anulada|anulado',
     continued: 'continúa|sigue',

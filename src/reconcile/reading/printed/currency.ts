@@ -1,7 +1,7 @@
 /** The currencies that a page allows for its invoice. */
 import { isMoney } from '../page/figures.js';
 import { anyText, matching } from '../page/labels.js';
-import { type Cell, type Found, type Span, whole } from '../page/layout.js';
+import { type Cell, type Found, type Span, textOf, whole } from '../page/layout.js';
 import { currenciesOf, isCode, MARK, markOf } from '../page/marks.js';
 import type { Print } from '../page/print.js';
 import { homeOf, US_ADDRESS } from './countries.js';
@@ -16,6 +16,9 @@ export interface Currencies {
   settled: string | null;
   place: Span | null;
 }
+
+/** Each is empty where the page does not make its party clear. */
+export type Addresses = Record<'supplier' | 'buyer', Cell[]>;
 
 function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'), 'm');
@@ -35,10 +38,13 @@ const WORDED: Record<string, RegExp> = Object.fromEntries(
 
 /** What shows the country of a symbol that several share. */
 const COUNTRIES: Record<string, RegExp> = {
-  USD: anyOf(US_ADDRESS, /\bF?EIN\b|Ecuador|Guayaquil|Quito|(?:El|San) Salvador|Panam[aá]|Puerto Rico/),
+  USD: anyOf(
+    US_ADDRESS,
+    /\bF?EIN\b|Guayaquil|Quito|San Salvador|(?:^|, )(?:Ecuador|El Salvador|Panam[aá]|Puerto Rico)$/,
+  ),
   CAD: anyOf(
     /Canad(?:a|ian)|Ontario|Qu[eé]bec|Alberta|British Columbia|Manitoba|Saskatchewan|Nova Scotia|Newfoundland/,
-    /Toronto|Montr[eé]al|Ottawa|Calgary|, (?:AB|BC|MB|NB|NL|NS|ON|QC|SK)\b(?! \d{5})/,
+    /Toronto|Montr[eé]al|Ottawa|Calgary|, (?:AB|BC|MB|NB|NL|NS|ON|PE|QC|SK)\b(?! \d{5})/,
     /\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b|\b[HQP]ST\b/,
   ),
   AUD: anyOf(
@@ -78,7 +84,8 @@ const MAX_LABEL_WORDS = 6;
 const ANY_MARK = new RegExp(String.raw`(?<!\p{L})${MARK}`, 'gu');
 const declaration = matching(new RegExp(`^${MARK}`, 'u'));
 
-export function currenciesIn(print: Print, { items, itemCells, sums }: Body, supplierAddress: Cell[]): Currencies {
+export function currenciesIn(print: Print, { items, itemCells, sums }: Body, addresses: Addresses): Currencies {
+  const supplierAddress = addresses.supplier;
   const { labels, layout } = print;
   // The words of a line, such as "CAD drawings" or "Canada Dry", show no currency and no country.
   const priced = new Set(
@@ -102,32 +109,8 @@ export function currenciesIn(print: Print, { items, itemCells, sums }: Body, sup
     declaration,
   );
   const totals = withRole(sums, 'gross', 'total', 'due').map(({ figure }) => figure);
-  // Beside the total, and with no other mark on the page, "PHP" or "ALL" is a currency.
-  if (anywhere.length === 0) {
-    const cell = totals
-      .flatMap((figure) => figure.cell.row.cells)
-      .find(({ words }) => words.some(({ text }) => isCode(text)));
-    const code = cell?.words.find(({ text }) => isCode(text))?.text;
-    if (cell && code) return { possible: [code], settled: code, place: whole(cell) };
-    const stated = labels.values(labels.meaning('currency'), anyText);
-    const alone = outsideLines
-      .filter(({ words }) => words.length === 2)
-      .map((one) => ({ ...whole(one), value: one.text }));
-    const [worded, other] = [...stated, ...alone].flatMap((place) =>
-      (isCode(place.value) ? [place.value] : Object.keys(WORDED).filter((name) => WORDED[name]?.test(place.value))).map(
-        (name) => ({ name, place }),
-      ),
-    );
-    if (worded && (other?.name ?? worded.name) === worded.name)
-      return { possible: [worded.name], settled: worded.name, place: worded.place };
-    // Within the United States, many invoices print no sign at all.
-    const isAbroad = outsideLines.some(({ text }) =>
-      Object.entries(COUNTRIES).some(([name, shown]) => name !== 'USD' && shown.test(text)),
-    );
-    const isHome = outsideLines.some((one) => !supplierAddress.includes(one) && US_ADDRESS.test(one.text));
-    if (!worded && homeOf(supplierAddress) === 'US' && isHome && !isAbroad)
-      return { possible: ['USD'], settled: 'USD', place: null };
-  }
+  const unmarked = anywhere.length === 0 ? withoutMarks(print, totals, outsideLines, addresses) : undefined;
+  if (unmarked) return { possible: [unmarked.code], settled: unmarked.code, place: unmarked.place };
   const amounts = items
     .flatMap((item) => figuresIn(item, 'amount'))
     .flatMap((figure) => (figure.mark ? [{ ...figure, value: figure.mark }] : []));
@@ -167,6 +150,28 @@ export function currenciesIn(print: Print, { items, itemCells, sums }: Body, sup
   const settled =
     possible.length === 1 ? possible[0] : named.length > 0 ? null : byCountry(possible, text, supplierAddress);
   return { possible, settled: settled ?? null, place: marks[0] ?? null };
+}
+
+/** On a page with no mark, "PHP" or "US dollars" at the total or under a label is a currency. Many invoices within the United States print none. */
+function withoutMarks(
+  { labels, layout }: Print,
+  totals: Span[],
+  outsideLines: Cell[],
+  { supplier, buyer }: Addresses,
+): { code: string; place: Span | null } | undefined {
+  const stated = labels.values(labels.meaning('currency'), anyText);
+  const beside = totals.flatMap(({ cell }) => cell.row.cells).map(whole);
+  const under = totals.flatMap(({ cell }) => layout.next(cell, 1) ?? []).filter(({ words }) => words.length === 2);
+  const [named] = [...beside, ...stated, ...under.map(whole)].flatMap((place) => {
+    const text = textOf(place);
+    const code = text.split(' ').find(isCode) ?? Object.keys(WORDED).find((name) => WORDED[name]?.test(text));
+    return code ? [{ code, place }] : [];
+  });
+  if (named || stated.length > 0) return named;
+  const text = outsideLines.map((cell) => cell.text).join('\n');
+  const isAbroad = Object.entries(COUNTRIES).some(([code, shown]) => code !== 'USD' && shown.test(text));
+  const isAtHome = homeOf(supplier) === 'US' && homeOf(buyer) === 'US' && !isAbroad && !NOT_AMERICAN.test(text);
+  return isAtHome ? { code: 'USD', place: null } : undefined;
 }
 
 /** Which currency a shared symbol stands for. Firms outside the United States often bill in its dollar too. */

@@ -126,12 +126,11 @@ export function withImpliedSums(print: Print, body: Body): Body {
     printedTaxes.length > 0
       ? []
       : [
-          // An amount in words that are not understood is the tax if a printed rate gives it, with or without the charges.
+          // An amount in words that are not understood is the tax if a printed rate gives it.
           ...sums
             .filter(
               ({ role, figure }) =>
-                role === null &&
-                anyRates.some((rate) => [net, start].some((base) => same((base * rate) / 100, figure.value, 0.011))),
+                role === null && anyRates.some((rate) => same((net * rate) / 100, figure.value, 0.011)),
             )
             .map(({ figure }) => implied('tax', figure, figure.value)),
           ...rates.map((rate) => implied('tax', rate, (net * rate.value) / 100)),

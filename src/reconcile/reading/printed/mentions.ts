@@ -340,7 +340,7 @@ function isStreetBeforeNumber({ cell, end, value }: Found): boolean {
 /** Leaves out what stands before a name, such as "© 2026", "for" or "the", and a sentence that goes on after its legal form. */
 function trimmed(segment: Found): Found {
   const lead =
-    /^(?:(?:©|\(c\)|Copyright|\p{Lu}\p{Ll}+(?: \p{Ll}+)+ by|Rag\. ?Soc\.|Spett\.le|(?:19|20)\d\d|[Ff]or|(?:the|l[ae]s?|die|het|el)(?= \p{Lu})|\d{5} \S+(?= (?:SARL|SAS|EURL) )) )*/u.exec(
+    /^(?:(?:©|\(c\)|Copyright|(?:\p{Lu}\p{Ll}+ )+(?:supplied|sold|issued) by|Rag\. ?Soc\.|Spett\.le|(?:19|20)\d\d|[Ff]or|(?:the|l[ae]s?|die|het|el)(?= \p{Lu})|\d{5} \S+(?= (?:SARL|SAS|EURL) )) )*/u.exec(
       segment.value,
     )?.[0].length ?? 0;
   const formEnd = legalFormEnd(segment.value);

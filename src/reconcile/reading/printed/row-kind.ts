@@ -87,7 +87,7 @@ export function kindOf(
       ({ column, figures }) =>
         column.roles.join() === 'price' && figures.some(({ value }) => value === amount.value && value > 0),
     );
-    if (isNumbered || isWorded || isPriced || (isOwn && isTaxed && sum.role === 'discount')) return 'item';
+    if (isNumbered || isWorded || isPriced || (isOwn && isTaxed && amount.value < 0)) return 'item';
     return isOwn ? 'undecided' : 'adjustment';
   }
   const isPlain =

@@ -23,7 +23,7 @@ export function summedColumns(print: Print): Body[] {
       print.figuresOn(row).some(isMoney) &&
       row.cells.some((cell) => lettersBeside(print, whole(cell)) > 4 && cell !== row.cells.at(-1)),
   );
-  return withRole(sums, 'net', 'subtotal', 'total', 'gross', 'due')
+  return withRole(sums, 'net', 'subtotal', 'total', 'gross')
     .filter(({ figure }) => figure.value !== 0 && !priced.includes(figure.cell.row))
     .slice(0, MAX_TOTALS)
     .flatMap(({ figure }) => {
@@ -38,14 +38,25 @@ export function summedColumns(print: Print): Body[] {
 /** An amount in each of the rows, all in one column. The rightmost column is tried first. */
 function columnThatSums(print: Print, rows: Row[], value: number): Figure[] {
   const amountsOn = (row: Row): Figure[] => print.figuresOn(row).filter(isMoney);
+  // A negative amount may be a payment, and one that two others of its row add up to has its tax in it.
+  const isCharge = (amount: Figure): boolean => {
+    const others = amountsOn(amount.cell.row).filter((other) => other !== amount && other.value !== 0);
+    return (
+      amount.value >= 0 && (others.length < 2 || !same(total(others.slice(-2).map((one) => one.value)), amount.value))
+    );
+  };
   const columns = rows
     .slice(-1)
     .flatMap(amountsOn)
     .reverse()
     .map((last) => rows.flatMap((row) => amountsOn(row).findLast((amount) => overlap(amount, last) > 0) ?? []));
   return (
-    columns.find((amounts) => amounts.length === rows.length && same(total(amounts.map((one) => one.value)), value)) ??
-    []
+    columns.find(
+      (amounts) =>
+        amounts.length === rows.length &&
+        amounts.every(isCharge) &&
+        same(total(amounts.map((one) => one.value)), value),
+    ) ?? []
   );
 }
 

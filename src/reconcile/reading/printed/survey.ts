@@ -26,7 +26,10 @@ export function surveyOf(pages: Page[], buyerName?: string): Survey {
   const heading = headingOf(print, body, orders);
   const parties = partiesOf(print, body, buyerName);
   const supplierAddress = parties.isClear ? (parties.all[0]?.name.block.slice(0, 6) ?? []) : [];
-  const currencies = currenciesIn(print, body, supplierAddress);
+  const currencies = currenciesIn(print, body, {
+    supplier: supplierAddress,
+    buyer: parties.buyer?.name.block.slice(0, 6) ?? [],
+  });
   const dates = datesOf(print, body, heading, { currency: currencies.settled, home: homeOf(supplierAddress) });
   return { ...body, print, heading, orders, currencies, dates, parties };
 }
