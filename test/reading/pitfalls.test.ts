@@ -68,6 +68,16 @@ const GERMAN = {
 describe('the reader in code', () => {
   it.each<[string, Parts, object?]>([
     ['nothing odd', {}],
+    ['a local purchase order', { facts: 'Purchase order:|LPO 10442' }, { orderReference: 'LPO 10442' }],
+    [
+      'a total that adds up the quantities',
+      { lines: 'Description|Qty|Unit price|Amount\nBolts|1|130.00|130.00\nTotal|1|130.00|130.00' },
+      { lineCount: 1 },
+    ],
+    [
+      'a place with no number under the name',
+      { from: 'Brindlewick Ltd\nCanal Wharf, Leeds LS1 4AB\nVAT no: GB111222333' },
+    ],
     ['"R" for a reduced rate', { lines: PLAIN.lines.replace(/0$/gm, '0 R') }],
     [
       '"S/" for "your"',
@@ -979,6 +989,16 @@ describe('the reader in code', () => {
         foot: 'Payments processed by Worldpay Ltd, 25 Walbrook Road, London EC4N 8AF',
       },
     ],
+    ['an order that goes on after a space', { facts: 'As per your purchase order 8100 45217 dated 18 February' }],
+    ["an unknown label for something of the buyer's", { ...GERMAN, facts: 'Ihr Beleg|B-260412' }],
+    [
+      'orders in a column that has run into another',
+      {
+        lines:
+          'Description|Qty Your PO|Unit price|Amount\nBolts|2 ea P26-01|50.00|100.00\nNuts|3 ea P26-01|10.00|30.00',
+      },
+    ],
+    ['tax within the prices that is printed twice', { sums: sums('VAT|26.00', 'Total VAT|26.00', 'Total|£130.00') }],
     ['a credit slip', { title: 'CREDIT SLIP' }],
     ['a site of the work', { from: '', facts: '\n\nProject\nRiverside Homes Ltd\n7 Depot Road\nYork YO1 7HH' }],
   ])('doubts a page with %s', (_, parts) => expect(read(parts).doubts).not.toEqual([]));

@@ -198,6 +198,7 @@ function checkArithmetic({ print }: Survey, sums: Sum[], invoice: Invoice, proof
   const isUnproved =
     new Set(rates.length > 0 ? rates : percentagesAmong(print.figures)).size === 1 ||
     print.layout.scanned ||
+    withRole(sums, 'tax').some(({ figure }) => sameSize(2 * figure.value, tax)) ||
     !sameSize(Math.max(...taxesIn(sums).map(Math.abs)), tax, SLACK);
   if (pricesIncludeTax && tax > 0 && !isNetPrinted && !isByRate && isUnproved)
     proof.doubt('The tax that the prices include does not follow from a rate or a net total.', null, taxTotal);

@@ -1,6 +1,6 @@
 /** Signs that lines and totals which add up may still be read wrongly. Each leaves the document to a second reader. */
 import type { Finding, Invoice, InvoiceLine } from '../../types.js';
-import { plain, REMARKS, SUM_WORDS } from '../languages/phrases.js';
+import { LABELS, plain, REMARKS, SUM_WORDS } from '../languages/phrases.js';
 import { datesIn } from '../page/dates.js';
 import { type Figure, same, sameSize, total } from '../page/figures.js';
 import { type Cell, overlap, textOf, whole } from '../page/layout.js';
@@ -26,6 +26,7 @@ const SIGNS: [message: string, sign: Sign][] = [
   ['The document lists a payment that was not read.', listedPayment],
   ['The amount due may be the one for paying early.', earlyPayment],
   ['A charge may be the last line.', chargeInList],
+  ['A column may name orders that were not read.', unreadOrders],
   ['A page with the totals may be missing.', missingPage],
 ];
 
@@ -215,6 +216,15 @@ function chargeInList({ lines, charges }: Invoice, { items, sums }: Survey): str
   const isInLine =
     next?.label && next.rate === null && Math.abs(next.label.cell.left - words.cell.left) < words.cell.size;
   return isInLine ? charges.find(({ amount }) => sameSize(next.figure.value, Number(amount)))?.description : null;
+}
+
+/** A heading such as "Your PO" that has run into the one beside it. */
+function unreadOrders({ orderReferences, lines }: Invoice, { items }: Survey): string | null | undefined {
+  if (orderReferences.length > 0 || lines.some(({ orderReference }) => orderReference)) return null;
+  return items[0]?.columns.find(
+    ({ roles, heading }) =>
+      !roles.includes('order') && !roles.includes('position') && LABELS.meaningsIn(heading).has('order'),
+  )?.heading;
 }
 
 /** With tax, the totals show themselves to be the last. Without, they may be those of a first page. */

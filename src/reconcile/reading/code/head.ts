@@ -103,12 +103,15 @@ function underOtherLabel({ print: { labels }, orders }: Survey): Found | undefin
   )?.order;
 }
 
-/** It wraps, a series or year follows it, or it is one of a list that was not taken apart. */
+/** It wraps, a series, a year or more digits follow it, or it is one of a list that was not taken apart. */
 function mayGoOn(found: Found): boolean {
   const { cell, end, value } = found;
   const [date] = datesIn({ cell, start: end, end: cell.text.length });
   const rest = cell.text.slice(end, date?.start);
-  return /^[-/]$|^[(+*:]\w*\d|^(?: | ?[-/] ?)[A-Z]{1,3}$|^ ?[/,;&+] ?[A-Z-]*\d/.test(rest) || /\d{6} \d{6}/.test(value);
+  return (
+    /^[-/]$|^[(+*:]\w*\d|^ \d{3}|^ \d+[A-Z]|^(?: | ?[-/] ?)[A-Z]{1,3}$|^ ?[/,;&+] ?[A-Z-]*\d/.test(rest) ||
+    /\d{6} \d{6}/.test(value)
+  );
 }
 
 /** OCR mistakes O for 0 and l for 1 without noticing. */

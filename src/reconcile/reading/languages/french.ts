@@ -9,7 +9,7 @@ export const french: Language = {
       'facture originale|facture de prestation|facture de services|fact|note de frais et honoraires|' +
       'facture mensuelle|facture simplifiée',
     receipt: 'reçu|facture acquittée',
-    'credit-note': "avoir|facture d'avoir|note de crédit",
+    'credit-note': "avoir|facture d'avoir|note de crédit|avoir client",
     part: 'facture de solde|facture de situation|facture partielle',
     correction: 'facture rectificative|facture corrective',
     deposit: "facture d'acompte|demande d'acompte",

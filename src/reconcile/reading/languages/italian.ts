@@ -38,7 +38,7 @@ export const italian: Language = {
     order:
       "vostro ordine|vostro ordine #|vs ordine|vs ordine #|ordine di acquisto|ordine d'acquisto|ordine cliente|" +
       'rif vs ordine|vs ord|vs ord #|ordine acquisto|# ordine cliente|oda|oda #|# ordine di acquisto|' +
-      "vostro # d'ordine|ordine di acquisto #|ordine d acquisto #",
+      "vostro # d'ordine|ordine di acquisto #|ordine d acquisto #|vs ordine di acquisto|vs rif ordine",
     someOrder: "ordine|ordine #|# ordine|# d'ordine|# dell'ordine|rif ordine|riferimento ordine",
     sellerOrder: 'nostro ordine|ns ordine|ns rif',
     buyerReference: 'vostro riferimento|vs rif|vs riferimento',

@@ -81,7 +81,7 @@ export class Labels {
     // A label may go on in the next line, as "Invoice date" does over "/ Delivery date".
     if (below && /^\/ ?\p{L}/u.test(below.text) && !beside) return this.valueOf({ ...whole(below), end: 0 }, parse);
     const [right, under] = [beside, below].map((cell) =>
-      cell && (cell.text.startsWith(':') || !this.beginsWithLabel(cell) || /^PO ?\d/.test(cell.text))
+      cell && (cell.text.startsWith(':') || !this.beginsWithLabel(cell) || /^L?PO ?\d/.test(cell.text))
         ? parse(after(whole(cell)))
         : null,
     );

@@ -57,6 +57,7 @@ const SYMBOLS: Record<string, string> = {
   RM: 'MYR',
   Rp: 'IDR',
   Ksh: 'KES',
+  Sh: 'KES TZS UGX',
   KSh: 'KES',
   Gs: 'PYG',
   Bs: 'BOB VES',
@@ -72,7 +73,7 @@ const SYMBOLS: Record<string, string> = {
 };
 
 /** These are more often something else, such as a postcode or a degree, so they count only right beside an amount. */
-const WEAK = new Set(['RM', 'Rp', 'Gs', 'Bs', 'DH', 'Dhs', 'lei', 'MAD', 'euro']);
+const WEAK = new Set(['RM', 'Rp', 'Sh', 'Gs', 'Bs', 'DH', 'Dhs', 'lei', 'MAD', 'euro']);
 const AMOUNT = String.raw`\d[\d ,.]{0,12}[.,]\d{2,3}(?![\d.,/-]| ?%)`;
 /** "R" is also a code for a tax rate, and "S/" is Spanish for "your" and "on". They count only before an amount with a point. */
 const WEAKEST = new Set(['R', 'S/']);

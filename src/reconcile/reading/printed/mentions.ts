@@ -290,7 +290,10 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
       if (above && wrappedLabel?.start === 0 && wrappedLabel.end > above.plain.length + found.cell.plain.length)
         return false;
       const isLarge = layout.isLarge(found.cell) && found.cell.row.index < Math.min(body.firstRow, 8);
-      const isTown = above !== undefined && isAddress(above.text) && segmentsOf(whole(found.cell)).length < 4;
+      const isTown =
+        above !== undefined &&
+        (isAddress(above.text) || (continues && legalFormEnd(above.text) > 0)) &&
+        segmentsOf(whole(found.cell)).length < 4;
       return (
         at === 0 &&
         (found.address === 'inline'

@@ -84,11 +84,13 @@ export function ordersIn({ labels, layout }: Print, body: Body): Found[] {
 /** The roots of the words for an order, in the languages whose labels are known and in some others. */
 const ORDER_ROOT =
   /(?<![bc])order|ordre|ordin[ei]|bestel|command|pedido|purchas|inkoop|einkauf|zamowien|\bp\.? ?o\b(?!\.? ?box)/;
+/** A label that calls something the buyer's, as "Your document" does. */
+const YOURS = /^(?:your|ihre?|votre|uw|su|vostr[oa]|vs\.?) [a-z.-]+$/;
 const MAX_LABEL_WORDS = 5;
 /** A credit note's "Reference" is often the invoice that it credits. */
 const OF_AN_INVOICE = /^(?:\p{L}+: )?S?INV[-/]?\d[\d/-]*$/u;
 
-/** Numbers that may be the buyer's order or may not: under "Your ref", or under an unknown label with a word for an order. */
+/** Numbers that may be the buyer's order or may not: under "Your ref", or under an unknown label with a word for an order or for "your". */
 export function possibleOrdersIn({ labels, layout }: Print, { itemCells, firstRow }: Body, own: Found[]): Found[] {
   const ofOthers = new Set(
     labels.meaning('sellerOrder', 'other', 'delivery-note title', 'delivery-note #').map(({ cell }) => cell),
@@ -98,7 +100,8 @@ export function possibleOrdersIn({ labels, layout }: Print, { itemCells, firstRo
     .map((cell) => ({ cell, start: 0, end: cell.text.search(/:|\S*\d|$/) }))
     .filter((label) => {
       const words = label.cell.plain.slice(0, label.end).trim();
-      return ORDER_ROOT.test(words) && words.split(' ').length <= MAX_LABEL_WORDS;
+      const isYours = YOURS.test(words) && label.cell.row.index < firstRow && labels.in(label.cell).length === 0;
+      return (ORDER_ROOT.test(words) || isYours) && words.split(' ').length <= MAX_LABEL_WORDS;
     });
   // A bare "Reference" further down is the payment's, or heads a column of item codes.
   const known = labels

@@ -25,6 +25,11 @@ function isAccountNumber({ cell }: Figure): boolean {
   return /\d{4} \d{4} \d/.test(cell.text);
 }
 
+function isOnlyTotal(words: Piece): boolean {
+  const { role, unknownWords } = understood(words, false);
+  return role === 'total' && unknownWords === 0 && words.cell.plain.startsWith('total');
+}
+
 /** Whether a row is a word for tax, with a rate where the amounts stand. */
 function isRateOfTax(words: Piece, pieces: Piece[]): boolean {
   const { role, unknownWords } = understood(words, true);
@@ -53,6 +58,10 @@ export function kindOf(
   const isAligned = beginsAsItem(print, pieces);
 
   const sum = sums.findLast(({ role, label }) => role !== null && label?.cell.row === pieces[0]?.cell.row);
+  // A row that says only "Total" may add up the quantities too.
+  const isCalledTotal =
+    words && pieces.every((piece) => piece === words || lettersBeside(print, piece) === 0) && isOnlyTotal(words);
+  if (isAmount && isCalledTotal) return 'total';
   if (isAmount && hasQuantity && (isProduct || (amount.value !== 0 && productsOf(item, amount).length > 0)))
     return 'item';
   if (isAmount && hasQuantity && figuresOf('price').some((price) => price !== amount) && unprintedAmountOf(item, []))
