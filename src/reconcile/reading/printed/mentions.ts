@@ -1,15 +1,16 @@
 /** Every name of a firm or person that a page shows outside its lines, with what surrounds it. */
 import { LABELS, NAME_WORDS, plain, REMARKS } from '../languages/phrases.js';
 import { datesIn } from '../page/dates.js';
-import type { Labelled, Parser } from '../page/labels.js';
-import { type Cell, type Found, type Span, textOf, whole } from '../page/layout.js';
+import { type Cell, type Found, textOf, whole } from '../page/layout.js';
 import type { Print } from '../page/print.js';
 import type { Body } from './items.js';
 import { isAddress, isName, isStreetName, legalFormEnd, nameKey } from './names.js';
+import { isThirdParty, labelledNames, opensParty, type PartyLabel } from './party-labels.js';
+import { isStreetBeforeNumber, leadingName, segmentsOf, trimmed } from './segments.js';
 
 export interface Mention extends Found {
   /** What its label calls it. */
-  label?: 'supplier' | 'buyer' | 'shipTo' | 'accountHolder';
+  label?: PartyLabel;
   hasLegalForm: boolean;
   /** An address follows it: in the lines under it, or in its own line as in a letterhead. */
   address: 'under' | 'inline' | null;
@@ -26,59 +27,7 @@ const HOUSE_NUMBER = /^\d{1,5}[A-Za-z]?,? \p{Lu}\p{L}+ \p{L}|^\p{Lu}[\p{L} .'-]{
 /** It is a name only in the type of a headline. */
 const WEB_SITE = /^[a-z\d-]+(?:\.[a-z]{2,})+$/;
 const OPENING_ROWS = 4;
-const BANK_DETAIL = /\b(?:bank|iban|bic|swift|sort code|routing|bsb|ifsc)/;
-const BANK_ROWS = 4;
-const SEPARATOR =
-  / ?[·•●|│∙▪] ?| -(?: |$)|,(?! ?(?:Inc|LLC|Ltd|L\.L\.C|S\.? ?[ALR]|C\.B\.|LLP|INC|LTD|Limited|Niederlassung|[Ss]uccursale|[Ss]ucursal|\w+ Branch)) ?/g;
 const CONTACT = /\w@\w|www\.|^(?:phone|tel)\b.*\d{3}|^\+?[\d(][\d ()]{2,8}[ -]\d{3,4}[ -]\d{4}$|^\+\d[\d ().-]{8,}$/;
-
-function segmentsOf(span: Span): Found[] {
-  const text = textOf(span);
-  // "Chapman, Kim and Green" is one name. What follows a legal form, or has a figure, is something else.
-  const [first, second, third] = text.split(SEPARATOR);
-  const isOneName =
-    second !== undefined &&
-    third === undefined &&
-    !/[\d@|·•●∙▪]|www/.test(text) &&
-    legalFormEnd(first ?? '') === 0 &&
-    !LABELS.meaningsIn(plain(first ?? '')).has('invoice title') &&
-    isName(second) &&
-    /^\p{Lu}/u.test(second) &&
-    !isAddress(text);
-  const cuts = isOneName ? [] : [...text.matchAll(SEPARATOR)];
-  return [...cuts, { index: text.length }].map(({ index }, at) => {
-    const before = cuts[at - 1];
-    const start = before ? before.index + before[0].length : 0;
-    return {
-      cell: span.cell,
-      start: span.start + start,
-      end: span.start + index,
-      value: text.slice(start, index).trim(),
-    };
-  });
-}
-
-const leadingName: Parser<string> = (span) => {
-  const [first] = segmentsOf(span).map(trimmed);
-  return first && isName(first.value) ? first : null;
-};
-
-/** Whether a word for a party ends a longer label, as "for" does in "Invoice issued for:". */
-function endsLabel({ cell, end }: Labelled): boolean {
-  return cell.words.length <= 9 && /^ ?:$/.test(cell.text.slice(end)) && /^(?:invoice|bill|receipt)/.test(cell.plain);
-}
-
-/** In the head and away from a bank's details, "Account name" may be that of the customer's account. */
-function mayBeCustomers(print: Print, { firstRow }: Body, { cell, start }: Labelled): boolean {
-  return (
-    cell.row.index < firstRow && /^(?:account|acc|a.c)\b/.test(cell.plain.slice(start)) && !isNearBank(print, cell)
-  );
-}
-
-function isNearBank({ layout }: Print, { row }: Cell): boolean {
-  const near = layout.rows.slice(Math.max(0, row.index - BANK_ROWS), row.index + BANK_ROWS + 1);
-  return near.some(({ cells }) => cells.some(({ plain: text }) => BANK_DETAIL.test(text)));
-}
 
 function isPictured({ row, words }: Cell): boolean {
   return row.apart && words[0]?.confidence !== undefined;
@@ -99,14 +48,6 @@ export function logosIn({ layout }: Print): Mention[] {
     }));
 }
 
-function opensParty({ labels }: Print, cell: Cell): boolean {
-  const own = labels.in(cell).find(({ start }) => start === 0);
-  return (
-    labels.beginsWithLabel(cell) &&
-    ['supplier', 'buyer', 'shipTo'].some((one) => own?.meanings.some((meaning) => meaning === one))
-  );
-}
-
 /** Whether a name wraps into the line under it: it ends in "&", that line is a legal form, or both are one headline. */
 function goesOn({ cell, end, value }: Found, line: Cell | undefined): boolean {
   if (!line || end < cell.text.length || Math.abs(line.size - cell.size) > 0.5) return false;
@@ -115,46 +56,6 @@ function goesOn({ cell, end, value }: Found, line: Cell | undefined): boolean {
     isForm ||
     (isName(line.text) && (/ (?:&|and|und|et)$/.test(value) || (cell.size >= 16 && legalFormEnd(value) === 0)))
   );
-}
-
-/** A label that is centred over its column may overlap nothing in it. The next row then has as many cells as its own. */
-function headedBy({ layout }: Print, label: Cell): Cell | undefined {
-  const { index, cells, y } = label.row;
-  const next = layout.rows[index + 1];
-  const isPaired =
-    cells.length > 1 && next?.cells.length === cells.length && next.y > y && next.y - y < 3.2 * label.size;
-  return isPaired ? next.cells[cells.indexOf(label)] : undefined;
-}
-
-/** The name that a label such as "Bill to" stands for. Other labelled lines, such as a customer number, may come first. */
-function nameUnder(print: Print, label: Labelled): Found | null {
-  const { labels, layout } = print;
-  const rest = labels.rest(label);
-  if (rest.start < rest.end)
-    return /^ ?:|^ an$/.test(label.cell.text.slice(label.end, label.end + 2)) ||
-      (label.end - label.start > 7 && !/^\p{Ll}/u.test(textOf(rest)))
-      ? leadingName(rest)
-      : null;
-  const [beside] = layout.beside(label.cell, 1);
-  const below = layout.next(label.cell, 1, 3.2) ?? headedBy(print, label.cell);
-  const besideName = beside && !labels.beginsWithLabel(beside) ? leadingName(whole(beside)) : null;
-  const isNear = beside !== undefined && beside.left - label.cell.left < 16 * label.cell.size;
-  const belowName = below && !labels.beginsWithLabel(below) ? leadingName(whole(below)) : null;
-  if (besideName && isNear && !belowName) return besideName;
-  for (const cell of below ? layout.block(below, 5) : []) {
-    const own = labels.in(cell).find(({ start }) => start === 0);
-    if (opensParty(print, cell)) break;
-    const isNamed = (own?.meanings.includes('name') && labels.beginsWithLabel(cell)) || /^attn\W/.test(cell.plain);
-    const name =
-      own && isNamed
-        ? labels.valueOf(own, leadingName)
-        : labels.beginsWithLabel(cell)
-          ? null
-          : leadingName(whole(cell));
-    if (name) return name;
-    if (isAddress(cell.text)) break;
-  }
-  return null;
 }
 
 export function mentionsIn(print: Print, body: Body): Mention[] {
@@ -230,28 +131,10 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
     };
   };
 
-  const labelled = (['supplier', 'buyer', 'shipTo', 'accountHolder'] as const).flatMap((meaning) =>
-    labels
-      .meaning(meaning)
-      .filter(
-        (label) => !inItems.has(label.cell) && (meaning === 'accountHolder' || label.start === 0 || endsLabel(label)),
-      )
-      .filter((label) => meaning !== 'accountHolder' || !mayBeCustomers(print, body, label))
-      // "Recipient" is the one to pay where it stands under the lines with a bank's details, and else the buyer.
-      .filter(
-        ({ meanings, cell }) =>
-          !(meanings.includes('buyer') && meanings.includes('accountHolder')) ||
-          (meaning === 'buyer') !== (cell.row.index > lastItem && isNearBank(print, cell)),
-      )
-      .flatMap((label) => {
-        const name = nameUnder(print, label);
-        // On a slip under the invoice, a bare "To" is where the payment goes.
-        const isOnSlip = meaning === 'buyer' && label.end <= 3 && label.cell.row.index > lastItem;
-        return name ? [mention(name, isOnSlip ? 'accountHolder' : meaning)] : [];
-      })
-      // Under the lines, a word for the sender with no address may be about the transport.
-      .filter((one) => one.cell.row.index < lastItem || isPlainlyParty(one)),
-  );
+  const labelled = labelledNames(print, body, inItems)
+    .map(({ name, label }) => mention(name, label))
+    // Under the lines, a word for the sender with no address may be about the transport.
+    .filter((one) => one.cell.row.index < lastItem || isPlainlyParty(one));
   // "Company: Acme Ltd" gives a name, and does not say whose.
   const named = labels
     .values(
@@ -314,45 +197,4 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
 /** A word for the seller may also label a salesperson, who has no address and no legal form. */
 function isPlainlyParty({ label, address, hasLegalForm }: Mention): boolean {
   return label === 'supplier' ? address !== null || hasLegalForm : label !== undefined;
-}
-
-/** Whether words such as "Carrier" or "Powered by" open a cell, are the line over it, or are its label on the left. */
-function isThirdParty({ layout }: Print, cell: Cell): boolean {
-  const phrasesIn = (line: Cell): Span[] =>
-    NAME_WORDS.in(line.plain)
-      .filter(({ meanings }) => meanings.includes('thirdParty'))
-      .map((phrase) => ({ ...phrase, cell: line }));
-  const above = layout.next(cell, -1, 2);
-  const [left] = layout.beside(cell, -1);
-  const isLabel = left?.text.endsWith(':') && cell.left - left.left < 16 * cell.size;
-  return (
-    phrasesIn(cell).some(
-      ({ start, end }) => start === 0 && (cell.text[end] === ':' || /\W/.test(cell.text.slice(0, end))),
-    ) ||
-    [above, isLabel ? left : undefined].some(
-      (line) => line && phrasesIn(line).some(({ end }) => end >= line.text.length - 1),
-    )
-  );
-}
-
-/** Whether a house number follows the words, as in "Via Roma, 16". */
-function isStreetBeforeNumber({ cell, end, value }: Found): boolean {
-  return /^,? (?:n\S{0,2} ?)?\d{1,4}\b(?! \p{Lu}\p{Ll})/u.test(cell.text.slice(end)) && legalFormEnd(value) === 0;
-}
-
-/** Leaves out what stands before a name, such as "© 2026", "for" or "the", and a sentence that goes on after its legal form. */
-function trimmed(segment: Found): Found {
-  const lead =
-    /^(?:(?:©|\(c\)|Copyright|(?:\p{Lu}\p{Ll}+ )+(?:supplied|sold|issued) by|Rag\. ?Soc\.|Spett\.le|(?:19|20)\d\d|[Ff]or|(?:the|l[ae]s?|die|het|el)(?= \p{Lu})|\d{5} \S+(?= (?:SARL|SAS|EURL) )) )*/u.exec(
-      segment.value,
-    )?.[0].length ?? 0;
-  const formEnd = legalFormEnd(segment.value);
-  const rest = segment.value.slice(formEnd);
-  const end =
-    formEnd > 0 &&
-    (/^\.? (?:\p{Ll}|.*[\d:])/u.test(rest) || LABELS.meaningsIn(plain(rest)).has('invoice title')) &&
-    /\S+ \S/.test(segment.value.slice(0, formEnd))
-      ? formEnd
-      : segment.value.length;
-  return { ...segment, start: segment.start + lead, end: segment.start + end, value: segment.value.slice(lead, end) };
 }
