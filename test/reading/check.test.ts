@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { Extraction } from '../../src/reconcile/reading/extraction.js';
 import { Print } from '../../src/reconcile/reading/page/print.js';
-import { ACCOUNT_A, ACCOUNT_B, PRINTED } from './make.js';
+import { ACCOUNT_A, ACCOUNT_B, PRINTED, unlabelled } from './make.js';
 import { byModel, pagesOf } from './pages.js';
 
 const RIGHT: Extraction = {
@@ -302,6 +302,7 @@ describe('number spellings', () => {
 it.each([
   ['Your ref: IO-1042\nOrder no: 558812', ''],
   ['Auftragsnummer: IO-1042', ''],
+  ['Réf. client : IO-1042', ''],
   ['Reference: IO-1042\nOrder no: 558812', 'The document names an order that was not read.'],
   ['Customer no: IO-1042\nReference: IO-1042', 'The order that was read is not printed as the order.'],
   ['Your ref: IO-1042\nOrder no: IO-1043', 'The document names an order that was not read.'],
@@ -309,4 +310,15 @@ it.each([
 ])('judges an order that the model found in %j', (facts, message) => {
   const text = PRINTED.replace('Your order: PO-1042', facts);
   expect(messages(text, { orderReferences: ['IO-1042'] })).toBe(message);
+});
+
+it("lets the model name the country's currency, and no other, on a page that prints none", () => {
+  const text = PRINTED.replace('EUR ', '').replace('VAT No', 'Toronto, Canada\nVAT No');
+  expect(messages(text, { currency: 'CAD' })).toBe('');
+  expect(messages(text, { currency: 'USD' })).toMatch(/currency/);
+});
+
+it('lets the model choose between two addresses that the page does not tell apart', () => {
+  const names = ['Brindlewick Fasteners Ltd', 'Harbour Foods Ltd'] as const;
+  for (const supplier of names) expect(messages(unlabelled(...names), { supplier, supplierTaxId: null })).toBe('');
 });

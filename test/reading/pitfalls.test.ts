@@ -68,6 +68,9 @@ const GERMAN = {
 describe('the reader in code', () => {
   it.each<[string, Parts, object?]>([
     ['nothing odd', {}],
+    ['two labels for one date', { date: 'Invoice date / Delivery date 2 March 2026' }],
+    ['ringgit in the label of the total', { sums: PLAIN.sums.replace('Total|£', 'Total (RM)|') }, { currency: 'MYR' }],
+    ['rand with decimal commas', { ...GERMAN, sums: GERMAN.sums.replace('156,00 €', 'R 156,00') }, { currency: 'ZAR' }],
     ['a local purchase order', { facts: 'Purchase order:|LPO 10442' }, { orderReference: 'LPO 10442' }],
     [
       'a total that adds up the quantities',

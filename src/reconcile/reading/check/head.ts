@@ -69,7 +69,7 @@ export function checkHead(survey: Survey, invoice: Invoice, proof: Proof): void 
     );
   }
   if (currency !== null) {
-    const fits = currencies.possible.includes(currency);
+    const fits = currencies.possible.includes(currency) || currencies.local === currency;
     if (!fits)
       proof.doubt('The currency that was read is not the one printed with the amounts.', currencies.settled, currency);
     proof.place('currency', currencies.place);
@@ -112,7 +112,9 @@ function checkParties({ print, parties }: Survey, invoice: Invoice, proof: Proof
   const [likeliest] = parties.all;
   const isAnother =
     supplier !== likeliest &&
-    (parties.isClear ? (supplier?.score ?? 0) < 4 : supplier !== undefined && supplier === parties.buyer);
+    (parties.isClear
+      ? (supplier?.score ?? 0) < 4
+      : supplier !== undefined && supplier === parties.buyer && supplier.score < (likeliest?.score ?? 0));
   const isSwapped = buyer !== undefined && buyer !== supplier && buyer.score > Math.max(supplier?.score ?? 2, 2);
   if (invoice.supplier !== null && (isAnother || isSwapped || (supplier?.score ?? 0) < -2)) {
     proof.doubt('The supplier that was read is not printed as the supplier.', likeliest?.name.value, invoice.supplier);
@@ -140,7 +142,8 @@ function checkOrders(survey: Survey, invoice: Invoice, proof: Proof): void {
     const labels = print.labels.all.filter(({ meanings }) => all.every((one) => meanings.includes(one)));
     return new Map(print.labels.values(labels, identifier).map((found) => [orderKey(found.value), found]));
   };
-  const [eitherSides, buyers] = [under('possibleOrder', 'sellerOrder'), under('possibleOrder', 'buyerReference')];
+  const eitherSides = new Map([...under('possibleOrder', 'sellerOrder'), ...under('possibleOrder', 'customerNumber')]);
+  const buyers = under('possibleOrder', 'buyerReference');
   const [bare, plain] = [under('someOrder'), under('order')];
   const read = distinct([...invoice.orderReferences, ...invoice.lines.map((line) => line.orderReference)]);
   for (const reference of read) {

@@ -12,7 +12,7 @@ export interface Labelled extends Phrase<Label>, Span {
 export type Parser<Value> = (span: Span) => Found<Value> | null;
 
 /** Between a label and its value: a second label after a slash or "and", punctuation, and an aside in brackets. */
-const SECOND_LABEL = String.raw`(?:\.? ?[/|&] ?| (?:and|or|und|oder|et|ou|en|y|e) -?)\p{L}[\p{L} .'#-]{2,30}(?=:|$)`;
+const SECOND_LABEL = String.raw`(?:\.? ?[/|&] ?| (?:and|or|und|oder|et|ou|en|y|e) -?)\p{L}[\p{L} .'#-]{2,30}(?=:|$|(?<= date) \d)`;
 const ASIDE = String.raw`\((?:[^)]{0,40}\)(?=.)|[^)\d]{0,40}\))[\s.:#]*`;
 const BETWEEN = new RegExp(String.raw`^(?:${SECOND_LABEL})?[\s.,':#>=*/·•|)[-]*(?:${ASIDE}|\()?`, 'u');
 

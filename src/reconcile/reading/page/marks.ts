@@ -75,12 +75,13 @@ const SYMBOLS: Record<string, string> = {
 /** These are more often something else, such as a postcode or a degree, so they count only right beside an amount. */
 const WEAK = new Set(['RM', 'Rp', 'Sh', 'Gs', 'Bs', 'DH', 'Dhs', 'lei', 'MAD', 'euro']);
 const AMOUNT = String.raw`\d[\d ,.]{0,12}[.,]\d{2,3}(?![\d.,/-]| ?%)`;
-/** "R" is also a code for a tax rate, and "S/" is Spanish for "your" and "on". They count only before an amount with a point. */
-const WEAKEST = new Set(['R', 'S/']);
+/** "R" is also a code for a tax rate, and "S/" is Spanish for "your" and "on". Each counts only before an amount with these points. */
+const WEAKEST: Record<string, string> = { R: '[.,]', 'S/': '[.]' };
 
 const symbols = Object.keys(SYMBOLS).map((symbol) => {
-  if (WEAKEST.has(symbol)) return String.raw`${symbol}(?= ?\d[\d ,]{0,12}\.\d\d(?![\d.,/-]| ?%))`;
-  if (WEAK.has(symbol)) return String.raw`${symbol}\.?(?= ?${AMOUNT})|(?<=\d[.,]\d{1,3} ?)${symbol}(?!\p{L})`;
+  if (WEAKEST[symbol]) return String.raw`${symbol}(?= ?\d[\d ,]{0,12}${WEAKEST[symbol]}\d\d(?![\d.,/-]| ?%))`;
+  if (WEAK.has(symbol))
+    return String.raw`${symbol}\.?(?= ?${AMOUNT})|(?<=\d[.,]\d{1,3} ?|(?:Total|TOTAL) \()${symbol}(?!\p{L})`;
   return /^\p{L}+$/u.test(symbol) ? String.raw`${symbol}(?!\p{L})\.?` : symbol.replace('$', String.raw`\$`);
 });
 

@@ -15,6 +15,8 @@ export interface Currencies {
   /** The one that the page settles on, if it does. */
   settled: string | null;
   place: Span | null;
+  /** On a page that prints no currency, that of the only country which it shows. The model may name it. */
+  local?: string;
 }
 
 /** Each is empty where the page does not make its party clear. */
@@ -111,6 +113,10 @@ export function currenciesIn(print: Print, { items, itemCells, sums }: Body, add
   const totals = withRole(sums, 'gross', 'total', 'due').map(({ figure }) => figure);
   const unmarked = anywhere.length === 0 ? withoutMarks(print, totals, outsideLines, addresses) : undefined;
   if (unmarked) return { possible: [unmarked.code], settled: unmarked.code, place: unmarked.place };
+  if (anywhere.length === 0) {
+    const [local, other] = countriesShown(outsideLines);
+    return { possible: [], settled: null, place: null, local: other ? undefined : local };
+  }
   const amounts = items
     .flatMap((item) => figuresIn(item, 'amount'))
     .flatMap((figure) => (figure.mark ? [{ ...figure, value: figure.mark }] : []));
@@ -152,6 +158,11 @@ export function currenciesIn(print: Print, { items, itemCells, sums }: Body, add
   return { possible, settled: settled ?? null, place: marks[0] ?? null };
 }
 
+/** Each country by its currency. */
+function countriesShown(cells: Cell[]): string[] {
+  return Object.keys(COUNTRIES).filter((code) => cells.some(({ text }) => COUNTRIES[code]?.test(text)));
+}
+
 /** On a page with no mark, "PHP" or "US dollars" at the total or under a label is a currency. Many invoices within the United States print none. */
 function withoutMarks(
   { labels, layout }: Print,
@@ -169,7 +180,7 @@ function withoutMarks(
   });
   if (named || stated.length > 0) return named;
   const text = outsideLines.map((cell) => cell.text).join('\n');
-  const isAbroad = Object.entries(COUNTRIES).some(([code, shown]) => code !== 'USD' && shown.test(text));
+  const isAbroad = countriesShown(outsideLines).some((code) => code !== 'USD');
   const isAtHome = homeOf(supplier) === 'US' && homeOf(buyer) === 'US' && !isAbroad && !NOT_AMERICAN.test(text);
   return isAtHome ? { code: 'USD', place: null } : undefined;
 }
