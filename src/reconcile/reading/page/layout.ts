@@ -129,6 +129,9 @@ export class Layout {
   }
 }
 
+/** How far right of its label's start a value may begin and still be near it, in font sizes. */
+export const LABEL_REACH = 16;
+
 /** Negative for the gap between two that do not overlap. */
 export function overlap(a: { left: number; right: number }, b: { left: number; right: number }): number {
   return Math.min(a.right, b.right) - Math.max(a.left, b.left);

@@ -4,8 +4,8 @@ import { datesIn } from '../page/dates.js';
 import { anyText } from '../page/labels.js';
 import { overlap, whole } from '../page/layout.js';
 import type { Print } from '../page/print.js';
-import type { Body } from './items.js';
-import { logosIn, type Mention } from './mentions.js';
+import { type Body, lastItemRow } from './items.js';
+import { isPlainlyParty, logosIn, type Mention } from './mentions.js';
 import { isAddress, isName, isSameName, nameKey } from './names.js';
 import type { Party, Scored } from './signs.js';
 
@@ -32,7 +32,7 @@ export class Contest {
   ) {
     const { all, buyersCells } = scored;
     this.hasBuyer = buyersCells.size > 0;
-    this.lastItem = body.items.at(-1)?.row.index ?? print.layout.rows.length;
+    this.lastItem = lastItemRow(print, body);
     this.others = all.filter((party) => party !== leader);
     this.unplaced = all.filter(
       ({ name, mentions }) => name.address !== null && !mentions.some(({ cell }) => buyersCells.has(cell)),
@@ -130,7 +130,7 @@ export class Contest {
     const { leader } = this;
     const { first, buyersCells } = this.scored;
     const isPlainlyLabelled = leader.mentions.some(
-      ({ label, address, hasLegalForm }) => label === 'supplier' && (address !== null || hasLegalForm),
+      (mention) => mention.label === 'supplier' && isPlainlyParty(mention),
     );
     const hasOnlyItsPlace = !leader.isVouchedFor && leader.name !== first;
     const isPayee = ({ label, address, cell }: Mention): boolean =>

@@ -5,7 +5,7 @@ import { LABELS, type Label, REMARKS } from '../languages/phrases.js';
 import { leadingDate } from '../page/dates.js';
 import { isMoney } from '../page/figures.js';
 import { identifier, type Labelled, matching } from '../page/labels.js';
-import { type Cell, type Found, textOf, whole } from '../page/layout.js';
+import { type Cell, type Found, LABEL_REACH, textOf, whole } from '../page/layout.js';
 import type { Print } from '../page/print.js';
 import { compact } from '../reading.js';
 import type { Body } from './items.js';
@@ -223,7 +223,7 @@ function selfNamed({ labels, layout }: Print, { firstRow }: Body): Found[] {
     layout
       .beside(cell, -1)
       .slice(0, 1)
-      .some((left) => left.text.endsWith(':') || cell.left - left.left < 16 * cell.size);
+      .some((left) => left.text.endsWith(':') || cell.left - left.left < LABEL_REACH * cell.size);
   const alone = layout.cells.filter((cell) => cell.row.index < firstRow && !isLabelled(cell));
   return [
     ...alone.flatMap((cell) => identifier(whole(cell)) ?? []),

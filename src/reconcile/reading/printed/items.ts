@@ -23,6 +23,11 @@ export interface Body {
 const LINE_SPACING = 2.1;
 const MAX_GROUP = 40;
 
+/** The rows after this index are the document's foot. A document with no items has none. */
+export function lastItemRow({ layout }: Print, { items }: Body): number {
+  return items.at(-1)?.row.index ?? layout.rows.length;
+}
+
 /** The rows under one set of headings. Those with `amount` each become an item. */
 interface Stretch {
   columns: Column[];

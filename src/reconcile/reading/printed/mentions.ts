@@ -3,7 +3,7 @@ import { LABELS, NAME_WORDS, plain, REMARKS } from '../languages/phrases.js';
 import { datesIn } from '../page/dates.js';
 import { type Cell, type Found, textOf, whole } from '../page/layout.js';
 import type { Print } from '../page/print.js';
-import type { Body } from './items.js';
+import { type Body, lastItemRow } from './items.js';
 import { isAddress, isName, isStreetName, legalFormEnd, nameKey } from './names.js';
 import { isThirdParty, labelledNames, opensParty, type PartyLabel } from './party-labels.js';
 import { isStreetBeforeNumber, leadingName, segmentsOf, trimmed } from './segments.js';
@@ -65,7 +65,7 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
     .flatMap((row) => row.cells)
     .filter((cell) => !(cell.text.endsWith(':') && opensParty(print, cell)));
   const inItems = new Set([...headings, ...body.itemCells]);
-  const lastItem = body.items.at(-1)?.row.index ?? layout.rows.length;
+  const lastItem = lastItemRow(print, body);
   const inFoot = new Set(
     layout.cells
       .filter(({ row }) => row.index > lastItem && row.page === layout.rows[lastItem]?.page)
@@ -195,6 +195,6 @@ export function mentionsIn(print: Print, body: Body): Mention[] {
 }
 
 /** A word for the seller may also label a salesperson, who has no address and no legal form. */
-function isPlainlyParty({ label, address, hasLegalForm }: Mention): boolean {
+export function isPlainlyParty({ label, address, hasLegalForm }: Mention): boolean {
   return label === 'supplier' ? address !== null || hasLegalForm : label !== undefined;
 }

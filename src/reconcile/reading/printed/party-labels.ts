@@ -1,9 +1,9 @@
 /** The names that a label such as "Bill to" gives to a party. */
 import { NAME_WORDS } from '../languages/phrases.js';
 import type { Labelled } from '../page/labels.js';
-import { type Cell, type Found, type Span, textOf, whole } from '../page/layout.js';
+import { type Cell, type Found, LABEL_REACH, type Span, textOf, whole } from '../page/layout.js';
 import type { Print } from '../page/print.js';
-import type { Body } from './items.js';
+import { type Body, lastItemRow } from './items.js';
 import { isAddress } from './names.js';
 import { leadingName } from './segments.js';
 
@@ -58,7 +58,7 @@ function nameUnder(print: Print, label: Labelled): Found | null {
   const [beside] = layout.beside(label.cell, 1);
   const below = layout.next(label.cell, 1, 3.2) ?? headedBy(print, label.cell);
   const besideName = beside && !labels.beginsWithLabel(beside) ? leadingName(whole(beside)) : null;
-  const isNear = beside !== undefined && beside.left - label.cell.left < 16 * label.cell.size;
+  const isNear = beside !== undefined && beside.left - label.cell.left < LABEL_REACH * label.cell.size;
   const belowName = below && !labels.beginsWithLabel(below) ? leadingName(whole(below)) : null;
   if (besideName && isNear && !belowName) return besideName;
   for (const cell of below ? layout.block(below, 5) : []) {
@@ -85,7 +85,7 @@ export function isThirdParty({ layout }: Print, cell: Cell): boolean {
       .map((phrase) => ({ ...phrase, cell: line }));
   const above = layout.next(cell, -1, 2);
   const [left] = layout.beside(cell, -1);
-  const isLabel = left?.text.endsWith(':') && cell.left - left.left < 16 * cell.size;
+  const isLabel = left?.text.endsWith(':') && cell.left - left.left < LABEL_REACH * cell.size;
   return (
     phrasesIn(cell).some(
       ({ start, end }) => start === 0 && (cell.text[end] === ':' || /\W/.test(cell.text.slice(0, end))),
@@ -97,8 +97,8 @@ export function isThirdParty({ layout }: Print, cell: Cell): boolean {
 }
 
 export function labelledNames(print: Print, body: Body, inItems: Set<Cell>): { name: Found; label: PartyLabel }[] {
-  const { labels, layout } = print;
-  const lastItem = body.items.at(-1)?.row.index ?? layout.rows.length;
+  const { labels } = print;
+  const lastItem = lastItemRow(print, body);
   return (['supplier', 'buyer', 'shipTo', 'accountHolder'] as const).flatMap((meaning) =>
     labels
       .meaning(meaning)

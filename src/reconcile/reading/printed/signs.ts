@@ -2,7 +2,7 @@
 import { type Label, NAME_WORDS } from '../languages/phrases.js';
 import { type Cell, overlap } from '../page/layout.js';
 import type { Print } from '../page/print.js';
-import type { Body } from './items.js';
+import { type Body, lastItemRow } from './items.js';
 import { logosIn, type Mention, mentionsIn } from './mentions.js';
 import { isAddress, isInitialsOf, isSameName, nameKey } from './names.js';
 
@@ -123,7 +123,7 @@ function scoreMentions(print: Print, body: Body, mentions: Mention[]): Scored {
   const logos = layout.pages.flatMap(({ pictured }) => pictured).map(({ text }) => nameKey(text).replaceAll(' ', ''));
   const has = (cells: Cell[], ...meanings: Label[]): boolean =>
     cells.some((cell) => labels.in(cell).some((label) => meanings.some((meaning) => label.meanings.includes(meaning))));
-  const lastItem = body.items.at(-1)?.row.index ?? layout.rows.length;
+  const lastItem = lastItemRow(print, body);
   const [top, ...later] = mentions.filter((mention) => !mention.cell.row.apart);
   const next = later.find(({ value }) => !isSameName(nameKey(value), nameKey(top?.value ?? '')));
   // Of two names side by side, neither is first.
